@@ -1,0 +1,112 @@
+import semver from "semver";
+
+export const ARCHITECTURES = ["amd64", "arm64"] as const;
+export type Arch = (typeof ARCHITECTURES)[number];
+
+/** The keys of `componentVersions`: what is installed beside Kubernetes' own binaries. */
+export const COMPONENTS = ["containerd", "runc", "cniPlugins", "crictl", "etcdctl"] as const;
+export type Component = (typeof COMPONENTS)[number];
+
+/** One release file, and the checksum file that upstream publishes for it. */
+export interface Download {
+  name: string;
+  /** Without a leading v. */
+  version: string;
+  url: string;
+  /** Holds a bare SHA-256, or lines of `SHA-256  file name`, one of which names the last part of `url`. */
+  checksumUrl: string;
+  kind: "binary" | "archive";
+}
+
+export interface DownloadsArgs {
+  role: "control-plane" | "worker";
+  clusterVersion: string;
+  kubeletVersion: string;
+  arch: Arch;
+  componentVersions?: Record<string, string | undefined>;
+  downloadMirror?: string;
+}
+
+// By the kubelet's minor, oldest first. Never edit a released row: a new default would drain and restart every
+// node on that minor at its owner's next `npm update`.
+const DEFAULTS: [minor: number, versions: Record<Component, string>][] = [
+  [34, { containerd: "2.3.4", runc: "1.4.3", cniPlugins: "1.9.1", crictl: "1.34.0", etcdctl: "3.6.8" }],
+  [35, { containerd: "2.3.4", runc: "1.4.3", cniPlugins: "1.9.1", crictl: "1.35.0", etcdctl: "3.6.8" }],
+  [36, { containerd: "2.3.4", runc: "1.4.3", cniPlugins: "1.9.1", crictl: "1.36.0", etcdctl: "3.6.8" }],
+  [37, { containerd: "2.3.4", runc: "1.4.3", cniPlugins: "1.9.1", crictl: "1.37.0", etcdctl: "3.7.0" }],
+];
+
+/** A version as people type it ("v1.37.3"), in the form that we keep ("1.37.3"). */
+export function bareVersion(version: string): string {
+  return version.trim().replace(/^v/, "");
+}
+
+/** The component versions that go with a kubelet. A minor newer than the table takes its last row. */
+export function defaultComponentVersions(kubeletVersion: string): Record<Component, string> {
+  const wanted = semver.minor(bareVersion(kubeletVersion));
+  const row = DEFAULTS.findLast(([minor]) => minor <= wanted);
+  if (!row) throw new Error(`Kubernetes ${kubeletVersion} is too old: use 1.${DEFAULTS[0]?.[0]} or newer.`);
+  return { ...row[1] };
+}
+
+/** Where a mirror keeps an upstream file: MIRROR/UPSTREAM-HOST/UPSTREAM-PATH. Without a mirror, the URL itself. */
+export function mirrored(url: string, mirror?: string): string {
+  return mirror === undefined ? url : `${mirror.trim().replace(/(?<!\/)\/+$/, "")}/${mirrorPath(url)}`;
+}
+
+/** An upstream file's path below the root of a mirror. */
+export function mirrorPath(url: string): string {
+  const { host, pathname } = new URL(url);
+  return host + pathname;
+}
+
+/** The same download, with its checksum file, from a mirror. */
+export function fromMirror(download: Download, mirror?: string): Download {
+  return { ...download, url: mirrored(download.url, mirror), checksumUrl: mirrored(download.checksumUrl, mirror) };
+}
+
+/** Every file that a node installs, apart from credential plugins. */
+export function downloads(args: DownloadsArgs): Download[] {
+  const defaults = defaultComponentVersions(args.kubeletVersion);
+  const components = COMPONENTS.filter((name) => name !== "etcdctl" || args.role === "control-plane");
+  return [
+    kubernetesBinary("kubeadm", bareVersion(args.clusterVersion), args.arch),
+    kubernetesBinary("kubectl", bareVersion(args.clusterVersion), args.arch),
+    kubernetesBinary("kubelet", bareVersion(args.kubeletVersion), args.arch),
+    ...components.map((name) =>
+      release(name, bareVersion(args.componentVersions?.[name] ?? defaults[name]), args.arch),
+    ),
+  ].map((download) => fromMirror(download, args.downloadMirror));
+}
+
+/** One of the binaries of a Kubernetes release. */
+export function kubernetesBinary(name: string, version: string, arch: Arch): Download {
+  const url = `https://dl.k8s.io/release/v${version}/bin/linux/${arch}/${name}`;
+  return { name, version, url, checksumUrl: `${url}.sha256`, kind: "binary" };
+}
+
+function release(name: Component, version: string, arch: Arch): Download {
+  const github = (repository: string, file: string, checksums: string, kind: Download["kind"]): Download => {
+    const folder = `https://github.com/${repository}/releases/download/v${version}`;
+    return { name, version, url: `${folder}/${file}`, checksumUrl: `${folder}/${checksums}`, kind };
+  };
+  switch (name) {
+    case "containerd": {
+      // The static build, because the other needs a newer glibc than some supported distributions have.
+      const file = `containerd-static-${version}-linux-${arch}.tar.gz`;
+      return github("containerd/containerd", file, `${file}.sha256sum`, "archive");
+    }
+    case "runc":
+      return github("opencontainers/runc", `runc.${arch}`, "runc.sha256sum", "binary");
+    case "cniPlugins": {
+      const file = `cni-plugins-linux-${arch}-v${version}.tgz`;
+      return github("containernetworking/plugins", file, `${file}.sha256`, "archive");
+    }
+    case "crictl": {
+      const file = `crictl-v${version}-linux-${arch}.tar.gz`;
+      return github("kubernetes-sigs/cri-tools", file, `${file}.sha256`, "archive");
+    }
+    case "etcdctl":
+      return github("etcd-io/etcd", `etcd-v${version}-linux-${arch}.tar.gz`, "SHA256SUMS", "archive");
+  }
+}
