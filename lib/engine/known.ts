@@ -1,0 +1,92 @@
+import * as pulumi from "@pulumi/pulumi";
+import { describeProblems, isMap, type Problem, quoted, UNKNOWN } from "../model/problems";
+
+type Path = Problem["path"];
+
+/** The paths of the secret Outputs in some arguments, and every string and number inside them. */
+interface Secrets {
+  paths: Path[];
+  values: Set<string>;
+}
+
+/** `apply` never runs on an unknown value, so only these members of an Output tell a preview what it knows. */
+interface OutputState {
+  isKnown: Promise<boolean>;
+  promise(withUnknowns: boolean): Promise<unknown>;
+}
+
+const MAX_DEPTH = 64;
+
+class TooDeep extends Error {
+  constructor(readonly path: Path) {
+    super(`contains itself, or is nested more than ${MAX_DEPTH} levels deep`);
+  }
+}
+
+/** An input with every Output and promise in it resolved, and UNKNOWN wherever a preview does not know the value. */
+export function known(input: unknown): Promise<unknown> {
+  return resolve(input, [], [], { paths: [], values: new Set() });
+}
+
+/**
+ * Checks a component's arguments as far as they are known, and rejects with one error that lists every problem.
+ * The error shows no stack trace and no secret value. The keys of a secret map do show, as part of a path.
+ */
+export async function checked<T>(
+  resource: pulumi.Resource,
+  kind: string,
+  name: string,
+  args: T,
+  check: (args: unknown) => Problem[],
+): Promise<void> {
+  const secrets: Secrets = { paths: [], values: new Set() };
+  const problems = await resolve(args, [], [], secrets).then(check, (error: unknown): Problem[] => {
+    if (error instanceof TooDeep) return [{ path: error.path, message: error.message }];
+    throw error;
+  });
+  if (problems.length === 0) return;
+  const shown = problems.map((problem) => withoutSecrets(problem, secrets));
+  throw new pulumi.ResourceError(describeProblems(kind, name, shown), resource, true);
+}
+
+async function resolve(value: unknown, path: Path, parents: unknown[], secrets: Secrets): Promise<unknown> {
+  if (pulumi.Output.isInstance(value)) {
+    const state = value as unknown as OutputState;
+    const [inner, isKnown, isSecret] = await Promise.all([state.promise(true), state.isKnown, pulumi.isSecret(value)]);
+    if (isSecret) secrets.paths.push(path);
+    return isKnown || pulumi.containsUnknowns(inner) ? resolve(inner, path, parents, secrets) : UNKNOWN;
+  }
+  if (value instanceof Promise) return resolve(await value, path, parents, secrets);
+  if (pulumi.isUnknown(value)) return UNKNOWN;
+  if (pulumi.Resource.isInstance(value)) return value;
+  if (!Array.isArray(value) && !isMap(value)) {
+    const printable = typeof value === "string" || typeof value === "number";
+    if (printable && secrets.paths.some((secret) => startsWith(path, secret))) secrets.values.add(String(value).trim());
+    return value;
+  }
+  if (parents.includes(value)) throw new TooDeep(path);
+  if (parents.length > MAX_DEPTH) throw new TooDeep(path.slice(0, 3));
+  const chain = [...parents, value];
+  const child = (item: unknown, step: string | number): Promise<unknown> =>
+    resolve(item, [...path, step], chain, secrets);
+  if (Array.isArray(value)) return Promise.all(value.map(child));
+  return Object.fromEntries(await Promise.all(Object.entries(value).map(async ([k, v]) => [k, await child(v, k)])));
+}
+
+/** A problem about a secret loses all that it quotes; any other loses the secrets that it mentions. */
+function withoutSecrets({ path, message }: Problem, secrets: Secrets): Problem {
+  const aboutSecret = secrets.paths.some((secret) => startsWith(path, secret));
+  const values = [...secrets.values].filter((value) => value !== "").sort((a, b) => b.length - a.length);
+  const mentionsSecret = (quote: string): boolean => values.some((value) => quote.includes(quoted(value).slice(1, -1)));
+  // Double quotes after a bracket belong to a path, as in labels["a b"].
+  let shown = message.replace(/(\[?)("(?:[^"\\]|\\.)*")/g, (whole: string, bracket: string, quote: string) =>
+    !bracket && (aboutSecret || mentionsSecret(quote)) ? "[secret]" : whole,
+  );
+  // Blanking a short word would garble the message, and so give the word away.
+  for (const value of values) if (value.length >= 12) shown = shown.replaceAll(value, "[secret]");
+  return { path, message: shown };
+}
+
+function startsWith(path: Path, prefix: Path): boolean {
+  return prefix.every((step, i) => path[i] === step);
+}
