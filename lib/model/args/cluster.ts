@@ -1,0 +1,49 @@
+import type { Input } from "@pulumi/pulumi";
+
+/** A control-plane machine that has joined. */
+export interface ClusterMember {
+  /** Where SSH dials it. */
+  host: string;
+  /** Its SSH port. */
+  port: number;
+  /**
+   * Its pinned SSH host key.
+   * @default the key is not checked
+   */
+  hostKey?: string;
+  /** Its address inside the cluster. */
+  nodeIP: string;
+}
+
+/** What a pool needs to know of a cluster. It holds no credentials, so a stack may export it. */
+export interface Cluster {
+  /** The version of this format. A pool refuses one that is newer than it knows. */
+  schemaVersion: Input<number>;
+  /** The cluster's identity: the `clusterIdentifier` for Kubernetes providers in other stacks. */
+  id: Input<string>;
+  /** The cluster's name. */
+  name: Input<string>;
+  /** The control plane's Kubernetes version. */
+  version: Input<string>;
+  /** The cluster's certificate authority, as PEM. */
+  caCertificate: Input<string>;
+  /** The range of pods. */
+  podSubnet: Input<string>;
+  /** The range of Services. */
+  serviceSubnet: Input<string>;
+  /** The cluster's DNS domain. */
+  dnsDomain: Input<string>;
+  /** The API's host as nodes see it: Cilium's `k8sServiceHost`. */
+  apiHost: Input<string>;
+  /** The API's port as nodes see it: Cilium's `k8sServicePort`. */
+  apiPort: Input<number>;
+  /** Resolves when the control plane has finished its run. A pool disturbs no node before that. */
+  settled: Input<string>;
+  /** The control-plane machines that have joined and are not offline, by Node name. */
+  members: Input<Record<string, ClusterMember>>;
+  /**
+   * Where the package's images come from.
+   * @default upstream's registries
+   */
+  imageRepository?: Input<string>;
+}

@@ -1,0 +1,144 @@
+import type { Input } from "@pulumi/pulumi";
+import type { Arg, NodeGroupArgs } from "./node";
+
+/** The pod network to install. With "none", you install your own. */
+export type PodNetwork = "flannel" | "none";
+
+/** How kube-proxy forwards Services. With "none", it is not installed. */
+export type KubeProxyMode = "iptables" | "nftables" | "none";
+
+/** A path on the machine, mounted into a control-plane pod. */
+export interface HostMount {
+  /** The volume's name, a DNS label. */
+  name: Input<string>;
+  /** The absolute path on the machine. */
+  hostPath: Input<string>;
+  /** The absolute path in the container. */
+  mountPath: Input<string>;
+  /**
+   * Whether the container may only read it.
+   * @default true
+   */
+  readOnly?: Input<boolean>;
+}
+
+/** Settings of one of the control plane's pods. */
+export interface StaticPod {
+  /**
+   * More flags.
+   * @default []
+   */
+  extraArgs?: Input<Arg[]>;
+  /**
+   * More mounts.
+   * @default []
+   */
+  extraVolumes?: Input<HostMount[]>;
+  /**
+   * A strategic merge patch for the pod. It survives upgrades.
+   * @default none
+   */
+  patch?: Input<Record<string, unknown>>;
+}
+
+/** The arguments of a ControlPlane. */
+export interface ControlPlaneArgs extends NodeGroupArgs {
+  /** The exact Kubernetes version, such as "1.37.3" or "v1.37.3". */
+  version: Input<string>;
+  /**
+   * The cluster's name. It cannot change later.
+   * @default the resource's name
+   */
+  clusterName?: Input<string>;
+  /**
+   * The `host[:port]` at which nodes reach the API, such as a load balancer. It must exist before the cluster does,
+   * and cannot change later.
+   * @default a proxy on each node's loopback address
+   */
+  controlPlaneEndpoint?: Input<string>;
+  /**
+   * The `host[:port]` at which clients reach the API. It is added to `certSANs`.
+   * @default `controlPlaneEndpoint`, else a member's `host`
+   */
+  externalEndpoint?: Input<string>;
+  /**
+   * A `socks5://`, `http://` or `https://` proxy for `kubeconfig` and `provider`, which cannot use `ssh.proxy`.
+   * @default none
+   */
+  kubeconfigProxyUrl?: Input<string>;
+  /**
+   * More DNS names and IP addresses for the API server's certificate.
+   * @default []
+   */
+  certSANs?: Input<Input<string>[]>;
+  /**
+   * The IPv4 range of pods, of which each node takes a /24. It cannot change later.
+   * @default "10.244.0.0/16"
+   */
+  podSubnet?: Input<string>;
+  /**
+   * The IPv4 range of Services, from /12 to /28. It cannot change later.
+   * @default "10.96.0.0/12"
+   */
+  serviceSubnet?: Input<string>;
+  /**
+   * The cluster's DNS domain. It cannot change later.
+   * @default "cluster.local"
+   */
+  dnsDomain?: Input<string>;
+  /**
+   * The pod network. flannel enforces no NetworkPolicy.
+   * @default "flannel"
+   */
+  podNetwork?: Input<PodNetwork>;
+  /**
+   * How kube-proxy forwards Services.
+   * @default "iptables"
+   */
+  kubeProxyMode?: Input<KubeProxyMode>;
+  /**
+   * Fields merged over the package's KubeProxyConfiguration.
+   * @default {}
+   */
+  kubeProxyConfig?: Input<Record<string, unknown>>;
+  /**
+   * The `host[:port][/path]` that holds every image that the package runs, flannel and HAProxy included.
+   * @default upstream's registries
+   */
+  imageRepository?: Input<string>;
+  /**
+   * Settings of the API server.
+   * @default kubeadm's
+   */
+  apiServer?: Input<StaticPod>;
+  /**
+   * Settings of the controller manager.
+   * @default kubeadm's
+   */
+  controllerManager?: Input<StaticPod>;
+  /**
+   * Settings of the scheduler.
+   * @default kubeadm's
+   */
+  scheduler?: Input<StaticPod>;
+  /**
+   * Settings of etcd.
+   * @default kubeadm's
+   */
+  etcd?: Input<StaticPod>;
+  /**
+   * Fields merged last over kubeadm's ClusterConfiguration. Those that have an argument here are refused.
+   * @default {}
+   */
+  clusterConfiguration?: Input<Record<string, unknown>>;
+  /**
+   * Whether Secrets are encrypted in etcd. The key is kept with the cluster's PKI.
+   * @default true
+   */
+  encryptSecrets?: Input<boolean>;
+  /**
+   * Whether the serving certificates of the package's own nodes are signed and renewed, as metrics-server needs.
+   * @default true
+   */
+  signKubeletCertificates?: Input<boolean>;
+}
