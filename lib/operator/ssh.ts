@@ -1,0 +1,104 @@
+// Runs a command on a machine through OpenSSH's client.
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { constants, tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Target } from "./protocol";
+import { type Hop, sshFiles } from "./ssh-files";
+import { type Outcome, outcomeOf } from "./ssh-outcome";
+
+export interface Run {
+  command: string;
+  stdin: string;
+  limitSeconds: number;
+  /** How often to dial again while the machine is unreachable. A lower `dialErrorLimit` wins. */
+  retries?: number;
+  onStderr?: (text: string) => void;
+}
+
+const RETRIES = 2;
+const KEPT_OUTPUT = 64 * 1024;
+const LONGEST_TIMER = 2 ** 31 - 1;
+
+/** Makes a signal end the process through its exit handlers, which stop ssh and remove the keys. */
+export function exitOnSignals(): void {
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
+    process.on(signal, () => process.exit(128 + constants.signals[signal]));
+  }
+}
+
+const cleanups = new Set<() => void>();
+process.on("exit", () => {
+  for (const cleanup of cleanups) cleanup();
+});
+
+/** Ends ssh together with the ssh that it started for the bastion. */
+function stop(child: ChildProcess | undefined): void {
+  if (child?.pid === undefined) return;
+  try {
+    process.kill(-child.pid, "SIGKILL");
+  } catch {
+    // They have ended already.
+  }
+}
+
+async function dial(target: Target, run: Run): Promise<Outcome> {
+  const folder = mkdtempSync(join(tmpdir(), "pulumi-kubeadm-"));
+  let child: ChildProcess | undefined;
+  let timer: NodeJS.Timeout | undefined;
+  const cleanup = (): void => {
+    stop(child);
+    rmSync(folder, { recursive: true, force: true });
+  };
+  const logOf = (hop: Hop): string => {
+    const path = join(folder, `${hop}.log`);
+    return existsSync(path) ? readFileSync(path, "utf8") : "";
+  };
+  cleanups.add(cleanup);
+  try {
+    for (const { name, content, mode } of sshFiles(target, run.command)) {
+      writeFileSync(join(folder, name), content, { mode });
+    }
+    // The bare environment keeps the step's memory, which holds logins, from ssh. Detached, it has no terminal to ask.
+    const ssh = spawn("/bin/sh", ["machine.sh"], { cwd: folder, env: { PATH: process.env.PATH }, detached: true });
+    child = ssh;
+    let stdout = "";
+    let stderr = "";
+    let timedOutAfterSeconds: number | undefined;
+    ssh.stdout.setEncoding("utf8").on("data", (text: string) => {
+      stdout = (stdout + text).slice(-KEPT_OUTPUT);
+    });
+    ssh.stderr.setEncoding("utf8").on("data", (text: string) => {
+      stderr = (stderr + text).slice(-KEPT_OUTPUT);
+      run.onStderr?.(text);
+    });
+    // An ssh that cannot log in closes its stdin unread. Its status tells the story.
+    ssh.stdin.on("error", () => {}).end(run.stdin);
+    const giveUp = (): void => {
+      timedOutAfterSeconds = run.limitSeconds;
+      stop(ssh);
+    };
+    timer = setTimeout(giveUp, Math.min(run.limitSeconds * 1000, LONGEST_TIMER));
+    // A bastion's ssh that is still dialling would hold stderr open.
+    ssh.on("exit", () => stop(ssh));
+    const [status] = await once(ssh, "close");
+    const logs = { machineLog: logOf("machine"), bastionLog: logOf("bastion") };
+    return outcomeOf({ status, timedOutAfterSeconds, stdout, stderr, ...logs });
+  } finally {
+    clearTimeout(timer);
+    cleanups.delete(cleanup);
+    cleanup();
+  }
+}
+
+export async function runOverSsh(target: Target, run: Run): Promise<Outcome> {
+  const limit = target.ssh?.dialErrorLimit ?? -1;
+  const retries = Math.min(run.retries ?? RETRIES, limit < 0 ? Number.POSITIVE_INFINITY : limit);
+  for (let attempt = 0; ; attempt++) {
+    const outcome = await dial(target, run);
+    if (outcome.kind !== "unreachable" || attempt >= retries) return outcome;
+    await sleep(1000 * (attempt + 1));
+  }
+}

@@ -1,0 +1,77 @@
+// Visits the machines that a plan names, and says what became of each.
+import { resetCommand } from "./address";
+import type { Machine, RemoteProgram } from "./protocol";
+import { callWipe, onEach, type WipeAnswer, type WipeCall } from "./remote-calls";
+import type { Trouble } from "./ssh-outcome";
+
+export interface Visit extends Machine {
+  name: string;
+  /**
+   * What trouble means. "required": a failure, unless the machine is unreachable. "wanted": a warning.
+   * "precaution": nothing, because the machine has most likely been dealt with; it is dialled only once.
+   */
+  need: "required" | "wanted" | "precaution";
+  /** Stop its kubelet and no more, whatever the others get. */
+  stopOnly?: boolean;
+}
+
+export interface Verdict {
+  level: "quiet" | "progress" | "warning" | "failure";
+  text: string;
+}
+
+export type Say = (line: string) => void;
+
+type Mode = WipeCall["mode"];
+
+/** `answer` is absent for an offline machine. */
+export function verdictOf(visit: Visit, mode: Mode, answer: WipeAnswer | Trouble | undefined): Verdict {
+  const who = `${visit.name} (${visit.host})`;
+  if (answer?.kind === "done" && answer.result !== "shared") {
+    if (answer.result === "wiped") return { level: "progress", text: `${who} was wiped.` };
+    if (answer.result === "stopped") return { level: "progress", text: `${who} had its kubelet stopped.` };
+    return { level: "quiet", text: `${who} is ${answer.result}.` };
+  }
+
+  const undone = `${who} ${mode === "stop" ? "did not have its kubelet stopped" : "was not wiped"}`;
+  const warning = visit.need === "precaution" ? "quiet" : "warning";
+  const reset = resetCommand(visit);
+  if (answer?.kind === "done") {
+    const text = `${undone}: another component or stack also claims it. If none uses it any more, run: ${reset}`;
+    return { level: warning, text };
+  }
+  if (!answer || answer.kind === "unreachable") {
+    const reason = answer?.reason ?? "it is marked offline";
+    return { level: warning, text: `${undone}: ${reason}. When it is back, run: ${reset}` };
+  }
+  return {
+    level: visit.need === "required" ? "failure" : warning,
+    text: `${undone}: ${answer.reason.replace(/\.$/, "")}. To wipe it by hand, run: ${reset}`,
+  };
+}
+
+export interface Round {
+  remote: RemoteProgram;
+  call: WipeCall;
+  /** Ends the error, if there is one. */
+  howToGoOn: string;
+}
+
+/** Visits all, then returns the warnings or throws one error for all failures. */
+export async function visitAll(visits: Visit[], { remote, call, howToGoOn }: Round, say: Say): Promise<string[]> {
+  const verdicts = await onEach(visits, async (visit) => {
+    const retries = visit.need === "precaution" ? 0 : undefined;
+    const mode = visit.stopOnly ? "stop" : call.mode;
+    const answer = visit.offline
+      ? undefined
+      : await callWipe(visit, remote, { ...call, mode, name: visit.name, retries });
+    const verdict = verdictOf(visit, mode, answer);
+    if (verdict.level === "progress") say(verdict.text);
+    if (verdict.level === "warning") say(`warning: ${verdict.text}`);
+    return verdict;
+  });
+  const textsAt = (level: Verdict["level"]): string[] => verdicts.filter((v) => v.level === level).map((v) => v.text);
+  const failures = textsAt("failure");
+  if (failures.length > 0) throw new Error([...failures, howToGoOn].join("\n"));
+  return textsAt("warning");
+}
