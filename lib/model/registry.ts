@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Problem } from "./problems";
+import { type Problem, quoted, UNKNOWN } from "./problems";
 
 /** A registry as nodes take it: the `registry` output of a `PrivateRegistry`. It may come from another stack. */
 export interface Registry {
@@ -58,7 +58,7 @@ export function packRegistry(host: string, config: RegistryConfig): Registry {
 /** The settings inside a registry that `registryListProblems` has passed. */
 export function registryConfig(registry: Registry): RegistryConfig {
   const config = registry.schemaVersion === REGISTRY_SCHEMA_VERSION ? parseConfig(registry.config) : undefined;
-  if (!config) throw new Error(`The registry "${registry.host}" ${NOT_A_REGISTRY}`);
+  if (!config) throw new Error(`The registry ${quoted(registry.host)} ${NOT_A_REGISTRY}`);
   return config;
 }
 
@@ -79,7 +79,7 @@ interface Entry {
 
 /** Checks a component's `registries`. Paths start at "registries"; what a preview does not know yet is passed over. */
 export function registryListProblems(registries: unknown): Problem[] {
-  if (registries === undefined || isUnknown(registries)) return [];
+  if (registries === undefined || registries === UNKNOWN) return [];
   if (!Array.isArray(registries)) {
     return [{ path: ["registries"], message: "must be a list, such as [myRegistry.registry]" }];
   }
@@ -93,20 +93,16 @@ export function registryListProblems(registries: unknown): Problem[] {
   return [...problems, ...clashes(entries)];
 }
 
-function isUnknown(value: unknown): boolean {
-  return typeof value === "symbol";
-}
-
 /** The entry, or what is wrong with it, or nothing while it is unknown. */
 function readEntry(value: unknown): Omit<Entry, "index"> | string | undefined {
   const { schemaVersion, host, config } = (value ?? {}) as Record<string, unknown>;
-  if ([value, schemaVersion, host].some(isUnknown)) return undefined;
+  if ([value, schemaVersion, host].includes(UNKNOWN)) return undefined;
   if (typeof schemaVersion === "number" && schemaVersion > REGISTRY_SCHEMA_VERSION) {
     return `was made by a newer pulumi-kubeadm (schemaVersion ${schemaVersion}; this one reads up to ${REGISTRY_SCHEMA_VERSION}); update the package in this project`;
   }
   const name = fileName.safeParse(host).data;
   if (schemaVersion !== REGISTRY_SCHEMA_VERSION || name === undefined) return NOT_A_REGISTRY;
-  const parsed = isUnknown(config) ? {} : parseConfig(String(config));
+  const parsed = config === UNKNOWN ? {} : parseConfig(String(config));
   return parsed ? { host: name, config: parsed } : NOT_A_REGISTRY;
 }
 
@@ -116,7 +112,8 @@ function clashes(entries: Entry[]): Problem[] {
   const declared = new Map<string, Entry>();
   for (const entry of entries) {
     const first = declared.get(entry.host);
-    if (first) report(entry, `declares "${entry.host}" again, after registries[${first.index}]; list each host once`);
+    if (first)
+      report(entry, `declares ${quoted(entry.host)} again, after registries[${first.index}]; list each host once`);
     else declared.set(entry.host, entry);
   }
   const mirrors = new Map<string, Entry>();
@@ -124,12 +121,15 @@ function clashes(entries: Entry[]): Problem[] {
     for (const upstream of Object.keys(entry.config.mirrorOf ?? {})) {
       const first = mirrors.get(upstream);
       if (first) {
-        report(entry, `("${entry.host}") mirrors "${upstream}", and so does "${first.host}"; keep it in one mirrorOf`);
+        report(
+          entry,
+          `(${quoted(entry.host)}) mirrors ${quoted(upstream)}, and so does ${quoted(first.host)}; keep it in one mirrorOf`,
+        );
       } else mirrors.set(upstream, entry);
       if (declared.get(upstream)?.config.provider) {
         report(
           entry,
-          `("${entry.host}") mirrors "${upstream}", whose tokens the kubelet would then send to the mirror; drop that registry from the list, or its host from mirrorOf`,
+          `(${quoted(entry.host)}) mirrors ${quoted(upstream)}, whose tokens the kubelet would then send to the mirror; drop that registry from the list, or its host from mirrorOf`,
         );
       }
     }

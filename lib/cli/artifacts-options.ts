@@ -1,0 +1,101 @@
+import { whyNotEndpoint } from "../model/addresses";
+import { ARCHITECTURES, type Arch, bareVersion, COMPONENTS } from "../model/artifacts";
+import type { WhyNot } from "../model/formats";
+import { didYouMean, quoted } from "../model/problems";
+import { whyNotExactVersion, whyNotKubernetesVersion } from "../model/versions";
+import { CREDENTIAL_PLUGINS } from "../plugins/catalog";
+import type { CredentialPlugin } from "../plugins/credential-plugin";
+
+/** The flags of `artifacts` as commander hands them over, with one more for each credential plugin. */
+export interface Flags extends Record<string, unknown> {
+  version: string;
+  arch?: string[];
+  componentVersion?: string[];
+  imageRepository?: string;
+  sourceMirror?: string;
+  download?: string;
+  kubeadm?: string;
+  images: boolean;
+  json?: boolean;
+}
+
+export interface ArtifactsOptions {
+  version: string;
+  arch: Arch[];
+  componentVersions: Record<string, string>;
+  plugins: CredentialPlugin[];
+  imageRepository?: string;
+  sourceMirror?: string;
+  download?: string;
+  kubeadm?: string;
+}
+
+/** Checks and tidies the flags. Throws one error that lists all that is wrong with them. */
+export function readOptions(flags: Flags): ArtifactsOptions {
+  const arch = [...new Set(flags.arch ?? ["amd64"])];
+  const pins = flags.componentVersion ?? [];
+  const imageRepository = flags.imageRepository?.trim().replace(/\/$/, "");
+  const sourceMirror = flags.sourceMirror?.trim();
+  const problems = [
+    ...check("--version", [flags.version], whyNotKubernetesVersion),
+    ...check("--arch", arch, whyNotArch),
+    ...check("--component-version", pins, whyNotPin),
+    ...check("--image-repository", [imageRepository], whyNotRepository),
+    ...check("--source-mirror", [sourceMirror], whyNotMirror),
+    ...check("--download", [flags.download], whyNotPath),
+    ...check("--kubeadm", [flags.kubeadm], whyNotPath),
+  ];
+  if (problems.length > 0) throw new Error(problems.join("\n"));
+  const host = imageRepository?.split("/")[0]?.toLowerCase() ?? "";
+  return {
+    version: bareVersion(flags.version),
+    arch: arch as Arch[],
+    componentVersions: Object.fromEntries(pins.map(splitPin)),
+    plugins: Object.entries(CREDENTIAL_PLUGINS).flatMap(([name, plugin]) =>
+      flags[name] || plugin.serves(host) ? [plugin] : [],
+    ),
+    imageRepository,
+    sourceMirror,
+    download: flags.download,
+    kubeadm: flags.kubeadm,
+  };
+}
+
+function check(flag: string, values: (string | undefined)[], whyNot: WhyNot): string[] {
+  return values.flatMap((value) => {
+    const reason = value !== undefined && whyNot(value);
+    return reason ? [`${flag} ${quoted(value)} ${reason}`] : [];
+  });
+}
+
+function splitPin(text: string): [string, string] {
+  const [name = "", ...version] = text.split("=");
+  return [name.trim(), version.join("=")];
+}
+
+function whyNotArch(text: string): string | undefined {
+  return ARCHITECTURES.some((arch) => arch === text) ? undefined : `is not ${ARCHITECTURES.join(" or ")}`;
+}
+
+function whyNotPin(text: string): string | undefined {
+  const [name, version] = splitPin(text);
+  if (!text.includes("=")) return "is not NAME=VERSION, such as containerd=2.3.4";
+  if (!COMPONENTS.some((known) => known === name)) return `names no component${didYouMean(name, [...COMPONENTS])}`;
+  return whyNotExactVersion(version, "2.3.4");
+}
+
+function whyNotRepository(text: string): string | undefined {
+  if (text.includes("://")) return "has a scheme: give host[:port]/path, as in an image's name";
+  const [host = "", ...path] = text.split("/");
+  if (path.every((part) => /^[a-z0-9][\w.-]*$/.test(part) && part === part.toLowerCase())) return whyNotEndpoint(host);
+  return "is not host[:port]/path, in lower case and without a tag";
+}
+
+function whyNotMirror(text: string): string | undefined {
+  const plain = /^https?:\/\/[^\s?#\p{Cc}]+$/u.test(text) && URL.canParse(text);
+  return plain ? undefined : "is not an http:// or https:// URL without a query";
+}
+
+function whyNotPath(text: string): string | undefined {
+  return text.trim() === "" ? "is empty: give a path" : undefined;
+}

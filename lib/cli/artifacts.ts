@@ -1,0 +1,101 @@
+import type { Command } from "commander";
+import { COMPONENTS, type Download, downloads, mirrorPath } from "../model/artifacts";
+import { versionWarning } from "../model/versions";
+import { CREDENTIAL_PLUGINS } from "../plugins/catalog";
+import { fetchAll } from "./artifacts-fetch";
+import { type Image, listImages } from "./artifacts-images";
+import { type ArtifactsOptions, type Flags, readOptions } from "./artifacts-options";
+
+/** What `--json` prints. Scripts read it, so fields are only ever added. */
+interface Listing {
+  schemaVersion: 1;
+  version: string;
+  files: MirrorFile[];
+  /** Absent with `--no-images`. */
+  images?: Image[];
+}
+
+interface MirrorFile {
+  name: string;
+  version: string;
+  kind: Download["kind"] | "checksum";
+  /** Its address upstream. */
+  url: string;
+  /** Its place below `downloadMirror`. */
+  path: string;
+}
+
+/** Adds `artifacts`. A program with a `--version` of its own must call `enablePositionalOptions()`. */
+export function register(program: Command): void {
+  const command = program
+    .command("artifacts")
+    .description("List every file and image that an install needs, and where each belongs in a mirror")
+    .requiredOption("--version <version>", "the exact Kubernetes version, such as 1.37.3")
+    .option("--arch <arch>", "amd64 (the default) or arm64; repeat it for both", collect)
+    .option("--image-repository <repository>", "the cluster's imageRepository, to print each image's name there")
+    .option("--component-version <name=version>", `as in componentVersions: ${COMPONENTS.join(", ")}`, collect);
+  for (const [name, plugin] of Object.entries(CREDENTIAL_PLUGINS)) {
+    command.option(`--${name}`, `add ${plugin.program.name}; implied if --image-repository needs it`);
+  }
+  command
+    .option("--json", "print JSON")
+    .option("--download <dir>", "fetch and verify the files into this folder; run it again to resume")
+    .option("--source-mirror <url>", "fetch from this mirror in place of upstream")
+    .option("--kubeadm <path>", "ask this kubeadm for the image names, in place of downloading one")
+    .option("--no-images", "leave out the images, so that no kubeadm is run")
+    .action((flags: Flags) => artifacts(flags).catch((error: Error) => command.error(`error: ${error.message}`)));
+}
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, ...value.split(",").map((item) => item.trim())];
+}
+
+async function artifacts(flags: Flags): Promise<void> {
+  const options = readOptions(flags);
+  const warning = versionWarning(options.version);
+  if (warning) process.stderr.write(`warning: ${warning}\n`);
+  const files = neededFiles(options);
+  const images = flags.images ? await listImages(options) : undefined;
+  if (options.download !== undefined) {
+    await fetchAll(files, { dir: options.download, sourceMirror: options.sourceMirror });
+  }
+  const listing: Listing = { schemaVersion: 1, version: options.version, files: withChecksums(files), images };
+  process.stdout.write(`${flags.json ? JSON.stringify(listing, null, 2) : asText(listing)}\n`);
+}
+
+// A control-plane node installs all that a worker does.
+function neededFiles({ version, arch: architectures, componentVersions, plugins }: ArtifactsOptions): Download[] {
+  return architectures.flatMap((arch): Download[] => [
+    ...downloads({ role: "control-plane", clusterVersion: version, kubeletVersion: version, arch, componentVersions }),
+    ...plugins.map(
+      ({ program }): Download => ({
+        name: program.name,
+        version: program.version,
+        ...program.files[arch],
+        kind: "binary",
+      }),
+    ),
+  ]);
+}
+
+// Checksum files are entries of their own, so that copying every entry makes a whole mirror.
+function withChecksums(files: Download[]): MirrorFile[] {
+  const entries = files.flatMap(({ name, version, kind, url, checksumUrl }): MirrorFile[] => [
+    { name, version, kind, url, path: mirrorPath(url) },
+    { name, version, kind: "checksum", url: checksumUrl, path: mirrorPath(checksumUrl) },
+  ]);
+  return [...new Map(entries.map((entry) => [entry.url, entry])).values()];
+}
+
+function asText({ version, files, images }: Listing): string {
+  const lines = [
+    `# Files for Kubernetes ${version}: the address upstream, then the path below downloadMirror`,
+    ...files.map(({ url, path }) => `${url} ${path}`),
+  ];
+  if (images) {
+    const place = images.some(({ target }) => target) ? "the name in the mirror" : "the name below imageRepository";
+    lines.push("", `# Images: the name upstream, then ${place}`);
+    lines.push(...images.map(({ source, path, target }) => `${source} ${target ?? path}`));
+  }
+  return lines.join("\n");
+}
