@@ -1,12 +1,12 @@
 import * as pulumi from "@pulumi/pulumi";
-import { describeProblems, isMap, type Problem, quoted, UNKNOWN } from "../model/problems";
+import { describeProblems, isMap, type Problem, pathText, quoted, UNKNOWN } from "../model/problems";
 
 type Path = Problem["path"];
 
-/** The paths of the secret Outputs in some arguments, and every string and number inside them. */
+/** The paths of the secret Outputs in some arguments, and every string and number inside them, by path. */
 interface Secrets {
   paths: Path[];
-  values: Set<string>;
+  values: Map<string, string>;
 }
 
 /** `apply` never runs on an unknown value, so only these members of an Output tell a preview what it knows. */
@@ -25,7 +25,7 @@ class TooDeep extends Error {
 
 /** An input with every Output and promise in it resolved, and UNKNOWN wherever a preview does not know the value. */
 export function known(input: unknown): Promise<unknown> {
-  return resolve(input, [], [], { paths: [], values: new Set() });
+  return resolve(input, [], [], { paths: [], values: new Map() });
 }
 
 /**
@@ -39,7 +39,7 @@ export async function checked<T>(
   args: T,
   check: (args: unknown) => Problem[],
 ): Promise<void> {
-  const secrets: Secrets = { paths: [], values: new Set() };
+  const secrets: Secrets = { paths: [], values: new Map() };
   const problems = await resolve(args, [], [], secrets).then(check, (error: unknown): Problem[] => {
     if (error instanceof TooDeep) return [{ path: error.path, message: error.message }];
     throw error;
@@ -61,7 +61,8 @@ async function resolve(value: unknown, path: Path, parents: unknown[], secrets: 
   if (pulumi.Resource.isInstance(value)) return value;
   if (!Array.isArray(value) && !isMap(value)) {
     const printable = typeof value === "string" || typeof value === "number";
-    if (printable && secrets.paths.some((secret) => startsWith(path, secret))) secrets.values.add(String(value).trim());
+    if (printable && secrets.paths.some((secret) => startsWith(path, secret)))
+      secrets.values.set(pathText(path), String(value).trim());
     return value;
   }
   if (parents.includes(value)) throw new TooDeep(path);
@@ -76,15 +77,28 @@ async function resolve(value: unknown, path: Path, parents: unknown[], secrets: 
 /** A problem about a secret loses all that it quotes; any other loses the secrets that it mentions. */
 function withoutSecrets({ path, message }: Problem, secrets: Secrets): Problem {
   const aboutSecret = secrets.paths.some((secret) => startsWith(path, secret));
-  const values = [...secrets.values].filter((value) => value !== "").sort((a, b) => b.length - a.length);
+  const values = [...new Set(secrets.values.values())]
+    .filter((value) => value !== "")
+    .sort((a, b) => b.length - a.length);
   const mentionsSecret = (quote: string): boolean => values.some((value) => quote.includes(quoted(value).slice(1, -1)));
   // Double quotes after a bracket belong to a path, as in labels["a b"].
   let shown = message.replace(/(\[?)("(?:[^"\\]|\\.)*")/g, (whole: string, bracket: string, quote: string) =>
     !bracket && (aboutSecret || mentionsSecret(quote)) ? "[secret]" : whole,
   );
-  // Blanking a short word would garble the message, and so give the word away.
-  for (const value of values) if (value.length >= 12) shown = shown.replaceAll(value, "[secret]");
+  for (const value of values) {
+    // Blanking a short word in every message would garble them, and so give the word away.
+    if (value.length >= 12) shown = shown.replaceAll(value, "[secret]");
+    else if (secrets.values.get(pathText(path)) === value) shown = blank(shown, value);
+  }
   return { path, message: shown };
+}
+
+/** Replaces a value wherever it is not part of a longer word. */
+function blank(message: string, value: string): string {
+  const isWord = (character = ""): boolean => /\w/.test(character);
+  return message.replaceAll(value, (_: string, at: number) =>
+    isWord(message[at - 1]) || isWord(message[at + value.length]) ? value : "[secret]",
+  );
 }
 
 function startsWith(path: Path, prefix: Path): boolean {

@@ -86,11 +86,12 @@ export function wrongType(expected: string, value: unknown): string {
   return `must be ${expected}, not ${typeName(value)}${advice}`;
 }
 
-function typeName(value: unknown): string {
+/** What kind of value something is, for a message: "a list". */
+export function typeName(value: unknown): string {
   if (value === null || (typeof value === "number" && !Number.isFinite(value))) return String(value);
   if (Array.isArray(value)) return "a list";
   if (isMap(value)) return "an object";
-  return `a ${typeof value === "object" ? value.constructor.name : typeof value}`;
+  return `a ${typeof value === "object" ? Object.prototype.toString.call(value).slice(8, -1) : typeof value}`;
 }
 
 const TYPE_NAMES: Record<string, string> = {

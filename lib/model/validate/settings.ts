@@ -1,0 +1,100 @@
+import { z } from "zod";
+import { annotations, arg, labels, taint } from "../formats";
+import { merge } from "../node-settings";
+import { type Problem, quoted, under, valueAt } from "../problems";
+import { document } from "./documents";
+import { fileSetProblems, files } from "./files";
+import { entriesOf, itemsOf } from "./plain-data";
+import { ssh } from "./ssh";
+
+const OWN_PREFIX = "pulumi-kubeadm/";
+const RESERVED_KEY = `is under ${OWN_PREFIX}, which this package keeps for itself: use another prefix`;
+const MAX_ANNOTATION_BYTES = 256 * 1024;
+
+/** The kubelet flags that the package sets, with the argument that decides each. */
+const OWN_FLAGS: [RegExp, string][] = [
+  [/^node-ip$/, "use nodeIP or nodeSubnet"],
+  [/^hostname-override$/, "a Node's name is its key in nodes"],
+  [/^provider-id$/, "use providerID"],
+  [/^config(-dir)?$/, "use kubelet.config"],
+  [/^(bootstrap-)?kubeconfig$/, "remove it"],
+  [/^image-credential-provider-/, "use registries"],
+];
+
+/** The fields of NodeSettings. */
+export const settingsFields = {
+  ssh,
+  kubelet: z.strictObject({ config: document, extraArgs: z.array(arg) }).partial(),
+  labels,
+  annotations,
+  taints: z.array(taint),
+  files,
+};
+
+/** What a schema cannot see in the settings of a component and of its nodes. */
+export function settingsProblems(group: unknown): Problem[] {
+  const nodes = entriesOf(valueAt(group, ["nodes"]));
+  return [
+    ...levelProblems(group),
+    ...nodes.flatMap(([name, node]) => under(["nodes", name], levelProblems(node))),
+    ...totalProblems(group, "files", fileSetProblems),
+    ...totalProblems(group, "annotations", annotationSizeProblems),
+  ];
+}
+
+function levelProblems(settings: unknown): Problem[] {
+  const reserved = ["labels", "annotations"].flatMap((field) =>
+    entriesOf(valueAt(settings, [field]))
+      .filter(([key]) => key.startsWith(OWN_PREFIX))
+      .map(([key]) => ({ path: [field, key], message: RESERVED_KEY })),
+  );
+  return [
+    ...reserved,
+    ...under(["taints"], taintProblems(valueAt(settings, ["taints"]))),
+    ...under(["kubelet", "extraArgs"], flagProblems(valueAt(settings, ["kubelet", "extraArgs"]))),
+  ];
+}
+
+/** Checks a map as each machine gets it. What the component's own map gets wrong is not repeated for every node. */
+function totalProblems(group: unknown, field: string, check: (map: unknown) => Problem[]): Problem[] {
+  const shared = valueAt(group, [field]);
+  const problems = under([field], check(shared));
+  if (problems.length > 0) return problems;
+  return entriesOf(valueAt(group, ["nodes"])).flatMap(([name, node]) => {
+    const own = valueAt(node, [field]);
+    return own === undefined ? [] : under(["nodes", name, field], check(merge(shared, own)));
+  });
+}
+
+function annotationSizeProblems(map: unknown): Problem[] {
+  const texts = entriesOf(map)
+    .flat()
+    .filter((text) => typeof text === "string");
+  if (texts.reduce((sum, text) => sum + Buffer.byteLength(text), 0) <= MAX_ANNOTATION_BYTES) return [];
+  return [{ path: [], message: "come to more than the 256 KiB that Kubernetes allows on one Node" }];
+}
+
+function taintProblems(taints: unknown): Problem[] {
+  const seen = new Map<string, number>();
+  return itemsOf(taints).flatMap((item, index): Problem[] => {
+    const [key, effect] = [valueAt(item, ["key"]), valueAt(item, ["effect"])];
+    if (typeof key !== "string") return [];
+    if (key.startsWith(OWN_PREFIX)) return [{ path: [index, "key"], message: RESERVED_KEY }];
+    if (typeof effect !== "string") return [];
+    const first = seen.get(`${key}:${effect}`);
+    if (first !== undefined)
+      return [{ path: [index], message: `has the same key and effect as taints[${first}]: keep one` }];
+    seen.set(`${key}:${effect}`, index);
+    return [];
+  });
+}
+
+function flagProblems(flags: unknown): Problem[] {
+  return itemsOf(flags).flatMap((flag, index) => {
+    const name = valueAt(flag, ["name"]);
+    if (typeof name !== "string") return [];
+    // The kubelet reads an underscore in a flag's name as a dash.
+    const advice = OWN_FLAGS.find(([pattern]) => pattern.test(name.replaceAll("_", "-")))?.[1];
+    return advice ? [{ path: [index, "name"], message: `is ${quoted(name)}, which this package sets: ${advice}` }] : [];
+  });
+}
