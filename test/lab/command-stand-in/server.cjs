@@ -1,7 +1,7 @@
 // The lab's stand-in for pulumi-command 1.2.1: remote.Command and local.Command. test/contract holds both to one suite.
 //
 // It serves the SDK's gRPC stubs itself. The server in @pulumi/pulumi/provider hides previews, old inputs,
-// ignoreChanges and timeouts from a provider, and loads the whole SDK at every start.
+// ignoreChanges and timeouts from a provider.
 const { createRequire } = require("node:module");
 const resource = require("./resource.cjs");
 const { checked, problemsOf } = require("./inputs.cjs");
