@@ -30,35 +30,39 @@ export interface ArtifactsOptions {
   kubeadm?: string;
 }
 
-/** Checks and tidies the flags. Throws one error that lists all that is wrong with them. */
-export function readOptions(flags: Flags): ArtifactsOptions {
-  const arch = [...new Set(flags.arch ?? ["amd64"])];
-  const pins = flags.componentVersion ?? [];
-  const imageRepository = flags.imageRepository?.trim().replace(/\/$/, "");
-  const sourceMirror = flags.sourceMirror?.trim();
-  const problems = [
+/** All that is wrong with the flags. */
+export function flagProblems(flags: Flags): string[] {
+  return [
     ...check("--version", [flags.version], whyNotKubernetesVersion),
-    ...check("--arch", arch, whyNotArch),
-    ...check("--component-version", pins, whyNotPin),
-    ...check("--image-repository", [imageRepository], whyNotRepository),
-    ...check("--source-mirror", [sourceMirror], whyNotMirror),
+    ...check("--arch", flags.arch ?? [], whyNotArch),
+    ...check("--component-version", flags.componentVersion ?? [], whyNotPin),
+    ...check("--image-repository", [repositoryOf(flags)], whyNotRepository),
+    ...check("--source-mirror", [flags.sourceMirror?.trim()], whyNotMirror),
     ...check("--download", [flags.download], whyNotPath),
     ...check("--kubeadm", [flags.kubeadm], whyNotPath),
   ];
-  if (problems.length > 0) throw new Error(problems.join("\n"));
+}
+
+/** What valid flags ask for. */
+export function readOptions(flags: Flags): ArtifactsOptions {
+  const imageRepository = repositoryOf(flags);
   const host = imageRepository?.split("/")[0]?.toLowerCase() ?? "";
   return {
     version: bareVersion(flags.version),
-    arch: arch as Arch[],
-    componentVersions: Object.fromEntries(pins.map(splitPin)),
+    arch: [...new Set(flags.arch ?? ["amd64"])] as Arch[],
+    componentVersions: Object.fromEntries((flags.componentVersion ?? []).map(splitPin)),
     plugins: Object.entries(CREDENTIAL_PLUGINS).flatMap(([name, plugin]) =>
       flags[name] || plugin.serves(host) ? [plugin] : [],
     ),
     imageRepository,
-    sourceMirror,
+    sourceMirror: flags.sourceMirror,
     download: flags.download,
     kubeadm: flags.kubeadm,
   };
+}
+
+function repositoryOf(flags: Flags): string | undefined {
+  return flags.imageRepository?.trim().replace(/\/$/, "");
 }
 
 function check(flag: string, values: (string | undefined)[], whyNot: WhyNot): string[] {

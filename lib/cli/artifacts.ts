@@ -4,7 +4,7 @@ import { versionWarning } from "../model/versions";
 import { CREDENTIAL_PLUGINS } from "../plugins/catalog";
 import { fetchAll } from "./artifacts-fetch";
 import { type Image, listImages } from "./artifacts-images";
-import { type ArtifactsOptions, type Flags, readOptions } from "./artifacts-options";
+import { type ArtifactsOptions, type Flags, flagProblems, readOptions } from "./artifacts-options";
 
 /** What `--json` prints. Scripts read it, so fields are only ever added. */
 interface Listing {
@@ -25,8 +25,9 @@ interface MirrorFile {
   path: string;
 }
 
-/** Adds `artifacts`. A program with a `--version` of its own must call `enablePositionalOptions()`. */
 export function register(program: Command): void {
+  // Or the program would take our --version for its own.
+  program.enablePositionalOptions();
   const command = program
     .command("artifacts")
     .description("List every file and image that an install needs, and where each belongs in a mirror")
@@ -43,7 +44,11 @@ export function register(program: Command): void {
     .option("--source-mirror <url>", "fetch from this mirror in place of upstream")
     .option("--kubeadm <path>", "ask this kubeadm for the image names, in place of downloading one")
     .option("--no-images", "leave out the images, so that no kubeadm is run")
-    .action((flags: Flags) => artifacts(flags).catch((error: Error) => command.error(`error: ${error.message}`)));
+    .action((flags: Flags) => {
+      const problems = flagProblems(flags).map((problem) => `error: ${problem}`);
+      if (problems.length > 0) command.error(problems.join("\n"), { exitCode: 2 });
+      return artifacts(flags);
+    });
 }
 
 function collect(value: string, earlier: string[] = []): string[] {

@@ -1,7 +1,9 @@
-import { stringify as toToml } from "smol-toml";
 import { stringify as toYaml } from "yaml";
 import { type Arch, type Download, fromMirror } from "../model/artifacts";
 import { type ProviderProgram, type Registry, type RegistryConfig, registryConfig } from "../model/registry";
+
+// smol-toml has a CommonJS build, but types only for its ES module, which TypeScript will not `import` from here.
+const toToml: (table: object) => string = require("smol-toml").stringify;
 
 /** containerd's `config_path`. One directory: containerd 2.x takes a colon-separated list for a single name. */
 export const REGISTRY_HOSTS_DIR = "/etc/containerd/certs.d";

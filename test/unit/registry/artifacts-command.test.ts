@@ -39,10 +39,13 @@ async function artifacts(...args) {
       return true;
     }),
   );
-  const program = new Command().version("0.0.0").enablePositionalOptions().exitOverride();
+  const program = new Command().version("0.0.0").exitOverride();
   register(program);
   const argv = ["artifacts", "--version", "v1.37.3", "--source-mirror", mirror.url, ...args];
-  result.failed = await program.parseAsync(argv, { from: "user" }).then(() => false, Boolean);
+  await program.parseAsync(argv, { from: "user" }).catch((error) => {
+    result.failed = true;
+    result.stderr += error.message;
+  });
   for (const spy of spies) spy.mockRestore();
   return result;
 }
