@@ -1,0 +1,134 @@
+// The steps that run on the operator's machine. Their logic is in ../operator.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { local } from "@pulumi/command";
+import * as pulumi from "@pulumi/pulumi";
+import { decodeMemory, pack } from "../operator/encoding";
+import {
+  type Departures,
+  loader,
+  type Machine,
+  type ReleaseRequest,
+  type ReleaseResult,
+  type Request,
+  type Roster,
+  type Target,
+} from "../operator/protocol";
+import { departuresOf } from "../operator/roster";
+import { AS_ROOT } from "../steps/remote";
+import { retireProgram, wipeProgram } from "../steps/wipe";
+
+type Options = pulumi.CustomResourceOptions;
+type Inputs<T> = { [K in keyof T]: pulumi.Input<T[K]> };
+
+const NODE = ["node", "-e"];
+const CLAIM_PROGRAM =
+  'console.log(JSON.stringify({version:1,claim:require("crypto").randomBytes(16).toString("hex"),defaultOwner:JSON.parse(process.env.DEFAULT_OWNER)}))';
+
+function operatorStep(
+  name: string,
+  commands: local.CommandArgs,
+  request: pulumi.Output<Request>,
+  opts: Options,
+): local.Command {
+  const program = readFileSync(join(__dirname, "../../dist/operator.js"), "utf8");
+  const stdin = pulumi.secret(request.apply((resolved) => JSON.stringify({ program, input: pack(resolved) })));
+  return new local.Command(
+    name,
+    { ...commands, interpreter: NODE, stdin, logging: "stderr" },
+    pulumi.mergeOptions(opts, { additionalSecretOutputs: ["stdout", "stderr"] } as Options),
+  );
+}
+
+export interface Claim {
+  claim: string;
+  defaultOwner: string;
+}
+
+/** Makes a random claim and keeps it, with the default owner as first seen, for the life of the component. */
+export function claimStep(name: string, defaultOwner: pulumi.Input<string>, opts: Options): pulumi.Output<Claim> {
+  const environment = { DEFAULT_OWNER: pulumi.jsonStringify(defaultOwner) };
+  const args = { create: CLAIM_PROGRAM, interpreter: NODE, environment, logging: "stderr" } as const;
+  const resource = new local.Command(name, args, pulumi.mergeOptions(opts, { ignoreChanges: Object.keys(args) }));
+  return pulumi.unsecret(resource.stdout).apply((stdout) => {
+    const printed: Claim = JSON.parse(stdout);
+    return { claim: printed.claim, defaultOwner: printed.defaultOwner };
+  });
+}
+
+export type RosterArgs = Inputs<{ claim: string; wipe: boolean; machines: Record<string, Machine> }>;
+
+/** Records who is listed and who has left. Its delete wipes the machines. `departures` is secret. */
+export function rosterStep(
+  name: string,
+  args: RosterArgs,
+  opts: Options,
+): { resource: local.Command; departures: pulumi.Output<Departures> } {
+  const request = pulumi.output(args).apply(({ claim, wipe, machines }): Request => {
+    const listed = byName(machines, ({ host, ssh, offline, id }) => ({ host, ssh, offline, id }));
+    return { step: "roster", claim, wipe, machines: listed, remote: { asRoot: AS_ROOT, text: wipeProgram() } };
+  });
+  const resource = operatorStep(name, { create: loader("up"), delete: loader("delete") }, request, opts);
+  return { resource, departures: resource.stdout.apply((stdout) => departuresOf(decodeMemory<Roster>(stdout))) };
+}
+
+export type ReleaseArgs = Inputs<{
+  which: ReleaseRequest["which"];
+  claim: string;
+  wipe: boolean;
+  departures: Departures;
+  /** Every machine that is not offline must have its nonce. Addresses come from the roster, which knows ports too. */
+  listed: Record<string, { host?: string; nonce?: string }>;
+  keep: string[];
+}>;
+
+/** Wipes the machines that have left. `warnings` holds those made in this run, which are logged here. */
+export function releaseStep(
+  name: string,
+  args: ReleaseArgs,
+  opts: Options,
+): { resource: local.Command; warnings: pulumi.Output<string[]> } {
+  const request = pulumi.output(args).apply(({ which, claim, wipe, departures, listed, keep }): Request => {
+    const nonces = byName(listed, ({ nonce }) => nonce || undefined);
+    const remote = { asRoot: AS_ROOT, text: wipeProgram() };
+    return { step: "release", which, claim, wipe, departures, nonces, keep: keep.toSorted(), remote };
+  });
+  const resource = operatorStep(name, { create: loader("up") }, request, opts);
+  const warnings = pulumi.unsecret(resource.stdout).apply(async (stdout) => {
+    const result = decodeMemory<ReleaseResult>(stdout);
+    const fresh = result.madeAt >= performance.timeOrigin ? result.warnings : [];
+    await Promise.all(fresh.map((warning) => pulumi.log.warn(warning, resource)));
+    return fresh;
+  });
+  return { resource, warnings };
+}
+
+export type RetireArgs = Inputs<{
+  claim: string;
+  owner: string;
+  members: Record<string, Target>;
+  drain: { timeoutSeconds: number; force: boolean };
+  /** The size of the pool, which bounds the time that the delete may take. */
+  nodeCount: number;
+}>;
+
+/** Does nothing until it is deleted. Then a control-plane member drains and removes the pool's Nodes. */
+export function retireStep(name: string, args: RetireArgs, opts: Options): local.Command {
+  const request = pulumi.output(args).apply(({ claim, owner, members, drain, nodeCount }): Request => {
+    const targets = byName(members, ({ host, ssh }) => ({ host, ssh }));
+    const remote = { asRoot: AS_ROOT, text: retireProgram() };
+    return { step: "retire", claim, owner, members: targets, drain, nodeCount, remote };
+  });
+  return operatorStep(name, { delete: loader("delete") }, request, opts);
+}
+
+/** Maps a record and sorts it, so that the order of `nodes` makes no diff. Leaves out what maps to undefined. */
+function byName<T, R>(record: Record<string, T>, map: (value: T) => R | undefined): Record<string, R> {
+  const sorted = Object.entries(record).sort(([a], [b]) => (a < b ? -1 : 1));
+  return Object.fromEntries(
+    sorted.flatMap(([name, value]) => {
+      const mapped = map(value);
+      return mapped === undefined ? [] : [[name, mapped]];
+    }),
+  );
+}
