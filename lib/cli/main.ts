@@ -1,0 +1,26 @@
+#!/usr/bin/env node
+// The companion command. It exits with 0 on success, 1 on failure, and 2 if the command line is wrong.
+import { Command, CommanderError } from "commander";
+import { register as registerArtifacts } from "./artifacts";
+import { register as registerMachines } from "./machines";
+import { register as registerReset } from "./reset";
+
+const { version } = require("../../package.json") as { version: string };
+
+const program = new Command("pulumi-kubeadm")
+  .description("The companion command of the pulumi-kubeadm components")
+  .version(version)
+  .showHelpAfterError("Add --help for the usage.")
+  .exitOverride();
+
+for (const register of [registerReset, registerArtifacts, registerMachines]) register(program);
+
+program.parseAsync().catch((error: unknown) => {
+  if (error instanceof CommanderError) {
+    // Commander has printed its own message. One that a command raised keeps the command's status.
+    process.exitCode = error.exitCode === 0 || error.code === "commander.error" ? error.exitCode : 2;
+    return;
+  }
+  console.error(`error: ${error instanceof Error ? error.message : error}`);
+  process.exitCode = 1;
+});

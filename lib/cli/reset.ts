@@ -1,0 +1,108 @@
+// `pulumi-kubeadm reset`: wipes machines that a run could not.
+import { createInterface } from "node:readline/promises";
+import type { Command } from "commander";
+import type { RemoteProgram, Target } from "../operator/protocol";
+import { callWipe, onEach, type WipeAnswer } from "../operator/remote-calls";
+import { exitOnSignals } from "../operator/ssh";
+import type { Trouble } from "../operator/ssh-outcome";
+import { AS_ROOT } from "../steps/remote";
+import { wipeProgram } from "../steps/wipe";
+import { addSshOptions, type SshOptions, targetsOf } from "./ssh-options";
+
+type Answer = WipeAnswer | Trouble;
+
+/** One machine in the output of --json. */
+export interface Report {
+  host: string;
+  result: WipeAnswer["result"] | Trouble["kind"];
+  error?: string;
+  owner?: string;
+  name?: string;
+  role?: string;
+  member?: boolean;
+}
+
+export interface Dialogue {
+  say(line: string): void;
+  confirm(question: string): Promise<boolean>;
+}
+
+function reportOf(host: string, answer: Answer): Report {
+  if (answer.kind !== "done") return { host, result: answer.kind, error: answer.reason };
+  const { result, owner, name, role, member } = answer;
+  return { host, result, owner, name, role, member };
+}
+
+function isMarked({ result, name }: Report): boolean {
+  return result === "inspected" && Boolean(name);
+}
+
+function describe(report: Report): string {
+  const { host, result, error, owner, name, role, member } = report;
+  if (error) return `${host}: ${error}`;
+  if (result === "foreign") return `${host}: not set up by pulumi-kubeadm, so it is left alone`;
+  if (!isMarked(report)) return `${host}: nothing to wipe`;
+  const membership = member
+    ? `a cluster member. This does not remove its Node${role?.startsWith("control") ? " or its etcd member" : ""}: ` +
+      "if it is still in `nodes`, take it out and run `pulumi up` instead"
+    : "not a cluster member";
+  return `${host}: ${role} ${name} of ${owner}, ${membership}`;
+}
+
+/** Shows what each machine is, asks, and wipes those that carry our marker. */
+export async function resetMachines(targets: Target[], remote: RemoteProgram, dialogue: Dialogue): Promise<Report[]> {
+  const machines = await onEach(targets, async (target) => {
+    return { ...target, report: reportOf(target.host, await callWipe(target, remote, { mode: "inspect" })) };
+  });
+  for (const { report } of machines) dialogue.say(describe(report));
+
+  const marked = machines.filter(({ report }) => isMarked(report));
+  const question = `Wipe ${marked.map(({ host }) => host).join(", ")}? Cluster data and keys there are lost for good.`;
+  if (marked.length > 0 && (await dialogue.confirm(question))) {
+    await onEach(marked, async (machine) => {
+      const answer = await callWipe(machine, remote, { mode: "reset" });
+      const { result, error } = reportOf(machine.host, answer);
+      machine.report = { ...machine.report, result, error };
+      dialogue.say(`${machine.host}: ${result === "wiped" ? "wiped" : `not wiped: ${error ?? `it is ${result}`}`}`);
+    });
+  } else if (marked.length > 0) {
+    dialogue.say("Nothing was wiped.");
+  }
+  return machines.map(({ report }) => report);
+}
+
+/** 0 only if every machine is now blank. */
+export function exitCodeOf(reports: Report[]): number {
+  const isBlank = (report: Report): boolean =>
+    ["wiped", "blank"].includes(report.result) || (report.result === "inspected" && !isMarked(report));
+  return reports.every(isBlank) ? 0 : 1;
+}
+
+async function ask(question: string): Promise<boolean> {
+  if (!process.stdin.isTTY) throw new Error("Nothing was wiped: there is no terminal to ask on. Pass --yes to wipe.");
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const closed = new Promise<string>((resolve) => terminal.once("close", () => resolve("")));
+  const answer = await Promise.race([closed, terminal.question(`${question} [y/N] `)]);
+  terminal.close();
+  return /^y(es)?$/i.test(answer.trim());
+}
+
+export function register(program: Command): void {
+  const command = program
+    .command("reset")
+    .description("wipe machines that pulumi-kubeadm set up, such as one that was unreachable when it was removed")
+    .argument("<host...>", "names or addresses of the machines")
+    .option("-y, --yes", "wipe without asking")
+    .option("--json", "print the results as JSON");
+  addSshOptions(command).action(async (hosts: string[], options: SshOptions & { yes?: boolean; json?: boolean }) => {
+    const targets = targetsOf(hosts, options, process.env);
+    exitOnSignals();
+    const reports = await resetMachines(
+      targets,
+      { asRoot: AS_ROOT, text: wipeProgram() },
+      { say: options.json ? console.error : console.log, confirm: options.yes ? async () => true : ask },
+    );
+    if (options.json) console.log(JSON.stringify({ version: 1, machines: reports }, null, 2));
+    process.exitCode = exitCodeOf(reports);
+  });
+}
