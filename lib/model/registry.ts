@@ -102,7 +102,7 @@ function readEntry(value: unknown): Omit<Entry, "index"> | string | undefined {
   }
   const name = fileName.safeParse(host).data;
   if (schemaVersion !== REGISTRY_SCHEMA_VERSION || name === undefined) return NOT_A_REGISTRY;
-  const parsed = config === UNKNOWN ? {} : parseConfig(String(config));
+  const parsed = config === UNKNOWN ? {} : typeof config === "string" && parseConfig(config);
   return parsed ? { host: name, config: parsed } : NOT_A_REGISTRY;
 }
 
