@@ -1,0 +1,65 @@
+import type { TaintEffect } from "../args/node";
+
+export interface ManifestTaint {
+  key: string;
+  value?: string;
+  effect: TaintEffect;
+}
+
+/** One EC2 instance and its Node. A "fixed" field cannot change once the instance exists: roll by new names. */
+export interface AwsMachineManifest {
+  /** Such as `m7i.large`. Fixed. */
+  instanceType: string;
+  /** An image's ID, never a name or "latest". Fixed. */
+  ami: string;
+  /** A key of the component's `subnetIds`. Fixed. */
+  subnet: string;
+  /**
+   * The size of the encrypted gp3 root volume. It can grow, but not shrink.
+   * @default 50
+   */
+  rootVolumeGiB?: number;
+  /**
+   * Gives the instance a public address, which SSH then dials. Fixed.
+   * @default false
+   */
+  publicIp?: boolean;
+  /** An IPv4 address in the subnet. AWS picks one if this is absent. Fixed. */
+  privateIp?: string;
+  /** Text for cloud-init, at most 16 KiB. It is not kept secret. Fixed. */
+  userData?: string;
+  /** Tags of the instance and its root volume, over those of the component. */
+  tags?: Record<string, string>;
+  /** Labels of the Node, over those of its group. */
+  labels?: Record<string, string>;
+  /** Taints of the Node. Absent takes those of its group; `[]` means none. */
+  taints?: ManifestTaint[];
+  /**
+   * Keeps the Node a member, but never dials it. The instance is left as it is.
+   * @default false
+   */
+  offline?: boolean;
+}
+
+export interface GenerateAwsMachinesArgs {
+  /** `worker` gives `worker-001`, `worker-002` and so on. */
+  namePrefix: string;
+  /** At most 999. */
+  count: number;
+  instanceType: string;
+  ami: string;
+  /** Keys of the component's `subnetIds`, which the machines take in turn. */
+  subnets: string[];
+  /** @default 50 */
+  rootVolumeGiB?: number;
+  /** @default false */
+  publicIp?: boolean;
+}
+
+export interface WriteAwsMachinesOptions {
+  /**
+   * Replaces existing manifests of these machines, and so drops their edits.
+   * @default false
+   */
+  overwrite?: boolean;
+}
