@@ -44,13 +44,17 @@ export function renderRegistries(
     .sort((a, b) => (a.host < b.host ? -1 : 1));
   const logins = declared.flatMap(({ host, basic }) => (basic ? [{ host, basic }] : []));
   const plugins = declared.flatMap(({ host, provider }) => (provider ? [install(host, provider, options)] : []));
+  const mirrored = new Set(declared.flatMap(({ mirrorOf }) => Object.keys(mirrorOf ?? {})));
   return {
     hostFiles: hostFiles(declared),
     containerdAuth: Object.fromEntries(logins.map(({ host, basic }) => [dialled(host), basic])),
     ...(plugins.length > 0 && { credentialProviderConfig: providerConfig(plugins) }),
     plugins,
+    // containerd would offer a login that comes with the pull to the mirror too, in place of the mirror's own.
     pullAuth: Object.fromEntries(
-      logins.map(({ host, basic }) => [host, Buffer.from(`${basic.username}:${basic.password}`).toString("base64")]),
+      logins
+        .filter(({ host }) => !mirrored.has(host))
+        .map(({ host, basic }) => [host, Buffer.from(`${basic.username}:${basic.password}`).toString("base64")]),
     ),
   };
 }

@@ -47,6 +47,12 @@ describe("rendering", () => {
     expect(JSON.stringify(rendered.hostFiles)).not.toContain("hunter2");
   });
 
+  test("the login of a mirrored registry is never sent along with a pull, where its mirror would see it", () => {
+    const rendered = render({ host: "docker.io", basic }, { host: "m.example", mirrorOf: { "docker.io": "" } });
+    expect(rendered.pullAuth).toEqual({});
+    expect(rendered.containerdAuth).toEqual({ "registry-1.docker.io": basic });
+  });
+
   test("a registry that is also mirrored keeps its own settings as the fallback, in either order", () => {
     const specs = [
       { host: "a.example", plainHttp: true },
