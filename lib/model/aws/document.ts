@@ -49,7 +49,8 @@ export function renderManifest(name: string, manifest: AwsMachineManifest, schem
   return document.toString({ lineWidth: 0, doubleQuotedAsJSON: true });
 }
 
-export function parseManifest(text: string): ParsedManifest {
+export function parseManifest(saved: string): ParsedManifest {
+  const text = saved.replace(/\r\n?/g, "\n");
   const lineCounter = new LineCounter();
   const lineAt = (offset = 0): number => Math.max(1, lineCounter.linePos(offset).line);
   // Every scalar is read as text, so that a label 1.10 or a tag 0042 stays as it was typed.
@@ -60,7 +61,10 @@ export function parseManifest(text: string): ParsedManifest {
   const failed = (line: number, message: string): ParsedManifest => ({ findings: [{ line, message }], lineOf });
 
   const [error] = all.flatMap(({ errors, warnings }) => [...errors, ...warnings]);
-  if (error) return failed(lineAt(error.pos[0]), `is not valid YAML: ${error.message}`);
+  if (error) {
+    const line = lineAt(error.pos[0]);
+    return failed(line, `is not valid YAML: ${pasted(text.split("\n")[line - 1] ?? "") ?? error.message}`);
+  }
   if (!document) return failed(1, "is empty: restore it, or delete the file to remove its machine");
   if (second) return failed(lineAt(second.range[0]), "starts a second document: give each machine its own file");
   if (!isMap(document.contents)) return failed(lineOf([]), "is not a map of fields, such as kind: AwsMachine");
@@ -97,6 +101,12 @@ function typed(content: Record<string, unknown>): Record<string, unknown> {
     if (typeof word === "string" && /^(false|no|off)$/i.test(word)) result[key] = false;
   }
   return result;
+}
+
+/** What copying from a web page leaves in a line, which the parser's own message would not name. */
+function pasted(line: string): string | undefined {
+  if (line.startsWith("```")) return "remove the Markdown fence (```)";
+  return line.includes("\u00a0") ? "replace the no-break space (U+00A0) with a plain one" : undefined;
 }
 
 function inFileTerms(message: string, value: unknown): string {

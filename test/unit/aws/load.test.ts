@@ -19,6 +19,7 @@ const loaded = { w1: { ...machine, rootVolumeGiB: 80, publicIp: true, userData: 
 describe("files as people save them", () => {
   it.each([
     ["CRLF", clean.replaceAll("\n", "\r\n")],
+    ["CR alone", clean.replaceAll("\n", "\r")],
     ["a byte order mark", `\ufeff${clean}`],
     ["comments", `# ours\n${clean.replace("80", "80 # more")}`],
     ["document markers", `---\n${clean}---\n`],
@@ -77,6 +78,8 @@ describe("never fewer machines in silence", () => {
     ["a copy with its old name", manifestText("w1"), ':3: name is "w1", as in w1.yaml'],
     ["a name unlike the file's", manifestText("w3"), ':3: name is "w3", but the file is named "w2"'],
     ["tabs", w2("labels:\n\ta: b\n"), ":8: is not valid YAML: Tabs"],
+    ["a Markdown fence", `\`\`\`yaml\n${w2()}\`\`\`\n`, ":1: is not valid YAML: remove the Markdown fence"],
+    ["a no-break space", w2().replace("ami: ", "ami:\u00a0"), ":5: is not valid YAML: replace the no-break space"],
     ["two documents", `${w2()}---\n${manifestText("w3")}`, ":7: starts a second document"],
     ["nothing", "", ":1: is empty"],
     ["only comments", w2().replace(/^/gm, "# "), ":1: is empty"],

@@ -4,7 +4,7 @@ import * as pulumi from "@pulumi/pulumi";
 import { getMonitor, waitForRPCs } from "@pulumi/pulumi/runtime/settings";
 import { known } from "../../../lib/engine/known";
 
-export const INSTANCE = "aws:ec2/instance:Instance";
+const INSTANCE = "aws:ec2/instance:Instance";
 
 const nameOf = (urn) => `${urn.split("::")[2].split(":").at(-1)} ${urn.split("::")[3]}`;
 

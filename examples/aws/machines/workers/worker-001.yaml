@@ -1,0 +1,7 @@
+apiVersion: pulumi-kubeadm/v1
+kind: AwsMachine
+name: worker-001
+instanceType: m7i.large
+ami: ami-0123456789abcdef0
+subnet: a
+publicIp: true
