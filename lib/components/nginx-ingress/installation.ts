@@ -1,0 +1,100 @@
+import * as pulumi from "@pulumi/pulumi";
+import { checked, known } from "../../engine/known";
+import { clusterLifetime } from "../../engine/lifetime";
+import {
+  IDENTITY,
+  type IngressNames,
+  type IngressSettings,
+  type IngressSpec,
+  ingressNames,
+  ingressSettings,
+  type SettingsWith,
+  shortLabel,
+} from "../../model/ingress";
+import type { NginxIngressArgs } from "../../model/ingress-args";
+import { ingressWarnings } from "../../model/ingress-controllers";
+import { ingressProblems } from "../../model/ingress-problems";
+import type { Problem } from "../../model/problems";
+import { type Metadata, type MetadataOptions, metadata } from "../../render/ingress/metadata";
+import { neighbourProblems } from "./neighbours";
+
+const KIND = "NginxIngress";
+const PLAIN_KEYS = ["controller", "exposure", "replicas", "createNamespace", "admissionWebhook"] as const;
+
+/** What the parts of one NginxIngress share: its checked arguments, and how its children are named and tied. */
+export class Installation {
+  /** Rejects if the arguments are bad. Every child's inputs wait for it. */
+  readonly accepted: Promise<void>;
+  private readonly provider: pulumi.ProviderResource | undefined;
+
+  constructor(
+    readonly component: pulumi.ComponentResource,
+    private readonly name: string,
+    readonly args: NginxIngressArgs,
+  ) {
+    this.provider = component.getProvider("kubernetes:core/v1:Namespace");
+    this.accepted = this.accept();
+  }
+
+  /** Something made from the named settings. It is secret, or unknown in a preview, only if one of those is. */
+  from<Key extends keyof IngressSettings, T>(
+    keys: readonly Key[],
+    make: (settings: SettingsWith<Key>) => T,
+  ): pulumi.Output<T> {
+    const chosen = this.accepted.then((): object =>
+      Object.fromEntries([...IDENTITY, ...keys].map((key) => [key, this.args[key]])),
+    );
+    return pulumi.output(chosen).apply((spec) => make(ingressSettings(spec as IngressSpec))) as pulumi.Output<T>;
+  }
+
+  /** An object's metadata. */
+  metadata<Key extends keyof IngressSettings = never>(
+    options: (names: IngressNames, settings: SettingsWith<Key>) => MetadataOptions,
+    keys: readonly Key[] = [],
+  ): pulumi.Output<Metadata> {
+    const owner = `${pulumi.getProject()}/${pulumi.getStack()}/${this.name}`;
+    return this.from(keys, (settings) => metadata(settings, owner, options(ingressNames(settings), settings)));
+  }
+
+  /** A child's name. It is a DNS label, because Pulumi makes some objects' names from it. */
+  child(suffix: string): string {
+    return `${shortLabel(this.name, 28)}-${suffix}`;
+  }
+
+  /** Options for an object that goes with its cluster, so that destroying both never has to reach the API server. */
+  options(more: pulumi.CustomResourceOptions = {}): pulumi.CustomResourceOptions {
+    return { parent: this.component, deletedWith: clusterLifetime(this.provider), ...more };
+  }
+
+  warn(text: string): Promise<void> {
+    return pulumi.log.warn(`${KIND} ${JSON.stringify(this.name)}: ${text}`, this.component);
+  }
+
+  /**
+   * Says what a wait is about if `resource` is not done `seconds` after `start` has resolved.
+   * When a wait runs out, the provider says only that it did, and the program hears nothing of it.
+   */
+  explainWait(resource: pulumi.Resource, start: pulumi.Input<unknown>[], seconds: number, text: string): void {
+    if (pulumi.runtime.isDryRun()) return;
+    pulumi.all(start).apply(() => {
+      const timer = setTimeout(() => this.warn(text), seconds * 1000).unref();
+      resource.urn.apply(() => clearTimeout(timer));
+    });
+  }
+
+  private async accept(): Promise<void> {
+    await checked(this.component, KIND, this.name, this.args, (args) => {
+      const problems = [...this.plainProblems(), ...ingressProblems(args)];
+      return problems.length > 0 ? problems : neighbourProblems(this.provider, this.name, args);
+    });
+    for (const warning of ingressWarnings(await known(this.args))) await this.warn(warning);
+  }
+
+  private plainProblems(): Problem[] {
+    const pending = (value: unknown): boolean => pulumi.Output.isInstance(value) || value instanceof Promise;
+    return PLAIN_KEYS.filter((key) => pending(this.args[key])).map((key) => ({
+      path: [key],
+      message: "decides which objects exist, so it must be a plain value and not an Output",
+    }));
+  }
+}
