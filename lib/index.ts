@@ -1,1 +1,13 @@
-export {};
+export { ControlPlane } from "./components/control-plane/control-plane";
+export { NginxIngress } from "./components/nginx-ingress/nginx-ingress";
+export type { BasicAuth, PrivateRegistryArgs } from "./components/private-registry/args";
+export { PrivateRegistry } from "./components/private-registry/private-registry";
+export { WorkerPool } from "./components/worker-pool/worker-pool";
+export type * from "./model/args/cluster";
+export type * from "./model/args/control-plane";
+export type * from "./model/args/node";
+export type * from "./model/args/ssh";
+export type * from "./model/args/worker-pool";
+export type * from "./model/ingress-args";
+export type { Registry } from "./model/registry";
+export type { EcrAuth } from "./plugins/ecr/args";

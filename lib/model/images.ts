@@ -1,8 +1,8 @@
 import { bareVersion } from "./artifacts";
 
 // Only the images that kubeadm does not know are named here. Its own come from `kubeadm config images list`.
-const FLANNEL = "ghcr.io/flannel-io/flannel:v0.28.9";
-const FLANNEL_CNI_PLUGIN = "ghcr.io/flannel-io/flannel-cni-plugin:v1.9.1-flannel3";
+const FLANNEL = "ghcr.io/flannel-io/flannel:v0.28.11";
+const FLANNEL_CNI_PLUGIN = "ghcr.io/flannel-io/flannel-cni-plugin:v1.10.0-flannel1";
 const HAPROXY = "docker.io/library/haproxy:3.2.23-alpine";
 
 /** The images of the default pod network. */

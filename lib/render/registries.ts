@@ -1,9 +1,6 @@
-import { stringify as toYaml } from "yaml";
 import { type Arch, type Download, fromMirror } from "../model/artifacts";
 import { type ProviderProgram, type Registry, type RegistryConfig, registryConfig } from "../model/registry";
-
-// smol-toml has a CommonJS build, but types only for its ES module, which TypeScript will not `import` from here.
-const toToml: (table: object) => string = require("smol-toml").stringify;
+import { toToml, toYaml } from "./formats";
 
 /** containerd's `config_path`. One directory: containerd 2.x takes a colon-separated list for a single name. */
 export const REGISTRY_HOSTS_DIR = "/etc/containerd/certs.d";
@@ -118,8 +115,5 @@ function providerConfig(plugins: InstalledPlugin[]): string {
     defaultCacheDuration: "0s",
     env: Object.entries(env).map(([name, value]) => ({ name, value })),
   }));
-  return toYaml(
-    { apiVersion: "kubelet.config.k8s.io/v1", kind: "CredentialProviderConfig", providers },
-    { version: "1.1", lineWidth: 0, defaultStringType: "QUOTE_DOUBLE", defaultKeyType: "PLAIN" },
-  );
+  return toYaml({ apiVersion: "kubelet.config.k8s.io/v1", kind: "CredentialProviderConfig", providers });
 }

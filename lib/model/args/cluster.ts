@@ -1,4 +1,5 @@
-import type { Input } from "@pulumi/pulumi";
+import type { Input, Output, Unwrap } from "@pulumi/pulumi";
+import type { KubeProxyMode, PodNetwork } from "./control-plane";
 
 /** A control-plane machine that has joined. */
 export interface ClusterMember {
@@ -46,4 +47,13 @@ export interface Cluster {
    * @default upstream's registries
    */
   imageRepository?: Input<string>;
+  /** The control plane's `podNetwork`. */
+  podNetwork: Input<PodNetwork>;
+  /** The control plane's `kubeProxyMode`. */
+  kubeProxyMode: Input<KubeProxyMode>;
+  /** Whether kubelets ask the cluster for their serving certificates. */
+  signKubeletCertificates: Input<boolean>;
 }
+
+/** A `Cluster` as a `ControlPlane` gives it: each field resolves by itself, as early as it can. */
+export type ClusterOutputs = { [Field in keyof Cluster]-?: Output<Unwrap<NonNullable<Cluster[Field]>>> };

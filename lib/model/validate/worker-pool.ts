@@ -26,6 +26,9 @@ const cluster = z.object({
   settled: z.string(),
   members: mapOf(() => undefined, z.object({ host, port, hostKey: z.string().optional(), nodeIP: ipAddress })),
   imageRepository: z.string().optional(),
+  podNetwork: z.string(),
+  kubeProxyMode: z.string(),
+  signKubeletCertificates: z.boolean(),
 });
 
 const schema = groupSchema(

@@ -1,0 +1,147 @@
+import * as pulumi from "@pulumi/pulumi";
+import type { afterCheck } from "../../engine/arguments";
+import { type Member, NodeGroup } from "../../engine/node-group";
+import { REMOTE_STEP_INPUTS, type Target } from "../../engine/remote-step";
+import type { ClusterMember, ClusterOutputs } from "../../model/args/cluster";
+import type { ControlPlaneArgs } from "../../model/args/control-plane";
+import type { NodeStatus } from "../../model/args/node";
+import { cleanSsh } from "../../model/connection";
+import { type Facts, initTarget, memberTarget } from "../../model/facts";
+import { CLUSTER_SETTINGS, type ClusterSettings, clusterSettings, type GroupPlan } from "../../model/node-plan";
+import type { ControlPlaneSpec } from "../../model/resolved";
+import { CLUSTER_SCHEMA_VERSION } from "../../model/validate/worker-pool";
+import { versionWarning } from "../../model/versions";
+import { kubeconfig } from "../../render/kubeconfig";
+import { controlPlaneJoinInput, convergeInput, type Identity, initInput, parseIdentity } from "../../steps/on-node";
+import { parseCredentials, parseExpiry } from "../../steps/settle";
+
+type WhenChecked = ReturnType<typeof afterCheck>;
+type Targets = pulumi.Output<Record<string, Target>>;
+
+const NO_MEMBER =
+  "none of the listed machines holds the cluster, and a second one is never made in its place. List at least one of its members: new machines join under new names, and the old ones can go in the same run or the next. To start afresh, destroy the stack first.";
+
+interface Graph {
+  init: pulumi.Resource;
+  cluster: ClusterOutputs;
+  nodes: pulumi.Output<Record<string, NodeStatus>>;
+  kubeconfig: pulumi.Output<string>;
+  pauseImage: pulumi.Output<string>;
+  certificatesExpireAt: pulumi.Output<string>;
+}
+
+/** prepare, init, admit, converge, join, settle. Members converge first, so that newcomers join what is wanted. */
+export function controlPlaneGraph(
+  parent: pulumi.ComponentResource,
+  name: string,
+  args: ControlPlaneArgs,
+  whenChecked: WhenChecked,
+): Graph {
+  const { nodes, ...shared } = args;
+  const settings = settingsOf(parent, name, args, whenChecked);
+  const plan = pulumi
+    .all([settings, whenChecked(shared)])
+    .apply(([cluster, args]) => ({ role: "control-plane", cluster, args }) as GroupPlan);
+  // Cached facts go stale, so every node looks again whenever the list changes.
+  const peers = whenChecked(
+    Object.entries(nodes).map(([node, { host, id, offline }]) => [node, host, id, offline]),
+  ).apply((list) => list.map(String).sort());
+  const group = new NodeGroup(
+    { parent, name, component: `ControlPlane "${name}"`, args, group: plan, shown: shared, maxUnavailable: 1 },
+    peers,
+  );
+  const targets: Targets = pulumi.output(Object.fromEntries(group.nodes.map((node) => [node.name, node.target])));
+
+  const init = initStep(group, targets);
+  const identity = pulumi.unsecret(init.stdout).apply(parseIdentity);
+  const member = memberOf(group, targets, identity);
+  const { admission, done: admitted } = group.admit(member, []);
+  const apiServers = group.facts.apply((facts) => Object.values(facts).map((node) => node.nodeIP));
+  const converged = group.inLanes(1, (node, before) => {
+    const stdin = pulumi
+      .all([node.facts, apiServers])
+      .apply(([facts, apiServers]) =>
+        convergeInput(node.name, facts, { listed: Object.keys(nodes).length, apiServers }),
+      );
+    return group.converge(node, stdin, [admitted, ...before]);
+  });
+  const joined = group.inLanes(1, (node, before) => {
+    const stdin = pulumi
+      .all([node.facts, apiServers, admission.pki])
+      .apply((inputs) => controlPlaneJoinInput(node.name, ...inputs));
+    return group.step(
+      [node.name, "join"],
+      { target: node.target, stdin },
+      { dependsOn: [...converged.slice(-1), ...before] },
+    );
+  });
+  const { stdout, settlement } = group.settle(member, admission, joined);
+
+  const members = pulumi.unsecret(pulumi.all([targets, settlement.nodes]).apply((known) => membersOf(...known)));
+  const cluster = {
+    ...Object.fromEntries(CLUSTER_SETTINGS.map((field) => [field, settings[field]])),
+    schemaVersion: pulumi.output(CLUSTER_SCHEMA_VERSION),
+    id: identity.cluster,
+    caCertificate: identity.caCertificate,
+    settled: pulumi.all([settings.version, settlement]).apply(([version]) => version),
+    members,
+  } as ClusterOutputs;
+  return {
+    init,
+    cluster,
+    nodes: settlement.nodes,
+    kubeconfig: pulumi
+      .all([plan, members, identity.caCertificate, stdout])
+      .apply(([plan, members, ca, stdout]) =>
+        kubeconfig(plan, (Object.values(members)[0] as ClusterMember).host, ca, parseCredentials(stdout)),
+      ),
+    pauseImage: pulumi.unsecret(
+      pulumi.all([group.facts, settlement]).apply(([facts]) => (Object.values(facts)[0] as Facts).pauseImage),
+    ),
+    certificatesExpireAt: pulumi.unsecret(stdout.apply(parseExpiry)),
+  };
+}
+
+/** From these arguments alone, so that pools can prepare while the rest is still unknown. */
+function settingsOf(
+  parent: pulumi.Resource,
+  name: string,
+  args: ControlPlaneArgs,
+  whenChecked: WhenChecked,
+): pulumi.Output<ClusterSettings> {
+  const { version, clusterName, controlPlaneEndpoint, podSubnet, serviceSubnet, dnsDomain } = args;
+  const { imageRepository, podNetwork, kubeProxyMode, signKubeletCertificates } = args;
+  const fixed = { clusterName, controlPlaneEndpoint, podSubnet, serviceSubnet, dnsDomain, podNetwork };
+  return pulumi
+    .unsecret(whenChecked({ ...fixed, version, imageRepository, kubeProxyMode, signKubeletCertificates }))
+    .apply((given) => {
+      const warning = versionWarning(given.version);
+      if (warning) pulumi.log.warn(warning, parent);
+      return clusterSettings(name, given as ControlPlaneSpec);
+    });
+}
+
+/** Runs once in a cluster's life: every later change to its inputs is ignored. */
+function initStep(group: NodeGroup, targets: Targets): pulumi.Resource & { stdout: pulumi.Output<string> } {
+  const chosen = pulumi.all([group.facts, targets]).apply(([facts, targets]) => {
+    const name = initTarget(facts);
+    return { target: targets[name] as Target, stdin: initInput(name, facts[name] as Facts, group.offline) };
+  });
+  return group.step(["init"], { target: chosen.target, stdin: chosen.stdin }, { ignoreChanges: REMOTE_STEP_INPUTS });
+}
+
+function memberOf(group: NodeGroup, targets: Targets, identity: pulumi.Output<Identity>): pulumi.Output<Member> {
+  return pulumi.all([group.facts, targets, identity]).apply(([facts, targets, identity]) => {
+    const name = memberTarget(facts, identity);
+    if (name === undefined) throw group.refusal(NO_MEMBER);
+    return { ...(targets[name] as Target), name, clusterId: identity.cluster };
+  });
+}
+
+function membersOf(targets: Record<string, Target>, nodes: Record<string, NodeStatus>): Record<string, ClusterMember> {
+  const entries = Object.entries(targets).map(([name, { host, ssh }]) => {
+    const { port = 22, hostKey } = cleanSsh(ssh);
+    return [name, { host, port, ...(hostKey && { hostKey }), nodeIP: nodes[name]?.nodeIP }];
+  });
+  return Object.fromEntries(entries);
+}

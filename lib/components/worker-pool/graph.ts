@@ -1,0 +1,122 @@
+import * as pulumi from "@pulumi/pulumi";
+import { afterCheck } from "../../engine/arguments";
+import { clusterLifetime } from "../../engine/lifetime";
+import { retireStep } from "../../engine/local-steps";
+import { type Member, NodeGroup } from "../../engine/node-group";
+import type { Target } from "../../engine/remote-step";
+import type { Cluster, ClusterMember } from "../../model/args/cluster";
+import type { WorkerPoolArgs } from "../../model/args/worker-pool";
+import { cleanSsh } from "../../model/connection";
+import { DEFAULTS } from "../../model/defaults";
+import { byName, laneCount } from "../../model/lanes";
+import { CLUSTER_SETTINGS, drainSettings, type GroupPlan } from "../../model/node-plan";
+import { isMap, UNKNOWN } from "../../model/problems";
+import type { ClusterSpec } from "../../model/resolved";
+import { workerPoolProblems } from "../../model/validate/worker-pool";
+import { convergeInput, workerJoinInput } from "../../steps/on-node";
+import type { Settlement } from "../../steps/settle";
+
+/** The fields of a cluster that resolve only when its control plane has run. */
+const LATE = ["id", "caCertificate", "settled", "members"] as const;
+
+/** prepare, admit, join, converge, settle. Only `prepare` runs beside the control plane. */
+export function workerPoolGraph(
+  parent: pulumi.ComponentResource,
+  name: string,
+  args: WorkerPoolArgs,
+): pulumi.Output<Settlement> {
+  const { nodes, cluster, ...shared } = args;
+  const early = { ...args, cluster: withoutLateFields(cluster) };
+  const whenChecked = afterCheck({
+    resource: parent,
+    kind: "WorkerPool",
+    name,
+    args: early,
+    cluster: () => cluster,
+    problems: workerPoolProblems,
+  });
+  const field = <Key extends keyof Cluster>(key: Key): pulumi.Output<ClusterSpec[Key]> =>
+    (isFieldByField(cluster)
+      ? whenChecked(cluster[key])
+      : whenChecked(cluster).apply((whole) => whole[key])) as pulumi.Output<ClusterSpec[Key]>;
+  const settings = Object.fromEntries(CLUSTER_SETTINGS.map((key) => [key, field(key)]));
+  const plan = pulumi.output({
+    role: "worker",
+    cluster: settings,
+    args: whenChecked(shared),
+  }) as unknown as pulumi.Output<GroupPlan>;
+  const maxUnavailable = args.maxUnavailable ?? DEFAULTS.maxUnavailable;
+  const shown = { ...shared, clusterVersion: settings.version };
+  const group = new NodeGroup({
+    parent,
+    name,
+    component: `WorkerPool "${name}"`,
+    args,
+    group: plan,
+    shown,
+    maxUnavailable,
+  });
+
+  const members = pulumi.all([plan, field("members")]).apply((known) => memberTargets(...known));
+  const member = pulumi.all([members, field("id"), field("settled")]).apply(([members, clusterId]): Member => {
+    const [first] = byName(Object.keys(members));
+    if (first === undefined) throw group.refusal("cluster.members is empty, so there is no control-plane node to ask.");
+    return { ...(members[first] as Target), name: first, clusterId };
+  });
+  // Made before anything joins, so that a pool whose first run failed is still taken out of the cluster.
+  const retire = retireStep(
+    group.childName("retire"),
+    {
+      claim: group.ownership.claim,
+      owner: group.ownership.owner,
+      members,
+      drain: plan.apply(drainSettings),
+      nodeCount: Object.keys(nodes).length,
+    },
+    { parent, dependsOn: group.roster.resource, deletedWith: clusterLifetime(cluster) },
+  );
+  const { admission, done: admitted } = group.admit(member, [retire]);
+  const apiServers = field("members").apply((members) => Object.values(members).map((member) => member.nodeIP));
+  const caCertificate = field("caCertificate");
+  const converged = group.inLanes(laneCount(maxUnavailable, group.offline.length), (node, before) => {
+    const stdin = pulumi
+      .all([node.facts, apiServers, caCertificate])
+      .apply((inputs) => workerJoinInput(node.name, ...inputs));
+    const join = group.step([node.name, "join"], { target: node.target, stdin }, { dependsOn: admitted });
+    return group.converge(
+      node,
+      node.facts.apply((facts) => convergeInput(node.name, facts)),
+      [join, ...before],
+    );
+  });
+  return group.settle(member, admission, [admitted, ...converged]).settlement;
+}
+
+/** From a ControlPlane in this program, as against one Output from another stack. */
+function isFieldByField(cluster: pulumi.Input<Cluster>): cluster is Cluster {
+  return (
+    isMap(cluster) &&
+    !pulumi.Output.isInstance(cluster) &&
+    !(cluster instanceof Promise) &&
+    !pulumi.Resource.isInstance(cluster)
+  );
+}
+
+function withoutLateFields(cluster: pulumi.Input<Cluster>): unknown {
+  if (!isFieldByField(cluster)) return cluster;
+  return {
+    ...cluster,
+    ...Object.fromEntries(LATE.filter((key) => pulumi.Output.isInstance(cluster[key])).map((key) => [key, UNKNOWN])),
+  };
+}
+
+function memberTargets({ args }: GroupPlan, members: Record<string, ClusterMember>): Record<string, Target> {
+  const entries = Object.entries(members).map(([name, { host, port, hostKey }]) => {
+    const own = args.controlPlaneSsh;
+    return [
+      name,
+      { host, ssh: cleanSsh({ ...(own ?? args.ssh), port: own?.port ?? port, hostKey: hostKey ?? own?.hostKey }) },
+    ];
+  });
+  return Object.fromEntries(entries);
+}

@@ -1,0 +1,40 @@
+import * as pulumi from "@pulumi/pulumi";
+import { describeProblems, type Problem } from "../model/problems";
+import { shapeProblems } from "../model/validate/shape";
+import { checked } from "./known";
+import { neighbourProblems } from "./neighbours";
+
+export interface GroupCheck {
+  resource: pulumi.Resource;
+  kind: string;
+  name: string;
+  args: unknown;
+  /** Stands for the cluster among the components of one program. */
+  cluster: () => object;
+  problems: (args: unknown) => Problem[];
+}
+
+/** Throws at once if no resources can be made from the arguments. */
+export function requireShape(resource: pulumi.Resource, kind: string, name: string, args: unknown): void {
+  const problems = shapeProblems(args);
+  if (problems.length > 0) throw new pulumi.ResourceError(describeProblems(kind, name, problems), resource, true);
+}
+
+/**
+ * Checks a node group's arguments, and returns a function that holds a value back until they have passed.
+ * The wait is a promise, not an Output, so it adds no dependency and makes nothing unknown or secret.
+ */
+export function afterCheck({
+  resource,
+  kind,
+  name,
+  args,
+  cluster,
+  problems,
+}: GroupCheck): <T>(value: T) => pulumi.Output<pulumi.Unwrap<T>> {
+  const passed = checked(resource, kind, name, args, (known) => {
+    const own = problems(known);
+    return own.length > 0 ? own : neighbourProblems(`${kind} "${name}"`, cluster(), known);
+  });
+  return <T>(value: T) => pulumi.output(passed.then(() => value)) as pulumi.Output<pulumi.Unwrap<T>>;
+}

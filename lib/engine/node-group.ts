@@ -1,0 +1,226 @@
+// The part of the step graph that both roles share. docs/architecture.md has the whole of it.
+import type { remote } from "@pulumi/command";
+import * as pulumi from "@pulumi/pulumi";
+import type { NodeArgs, NodeGroupArgs } from "../model/args/node";
+import { cleanSsh } from "../model/connection";
+import { type Facts, type FactsByName, twinProblems } from "../model/facts";
+import { byName, predecessors } from "../model/lanes";
+import { type GroupPlan, type NodePlan, nodePlan } from "../model/node-plan";
+import type { NodeSpec } from "../model/resolved";
+import { type Admission, admitInput, parseAdmission } from "../steps/admit";
+import type { ListedNode, Membership } from "../steps/membership";
+import { resumeInput } from "../steps/on-node";
+import { type Ownership, parseFacts, prepareInput } from "../steps/prepare";
+import { parseSettlement, type Settlement, settleInput } from "../steps/settle";
+import { claimStep, releaseStep, rosterStep } from "./local-steps";
+import { type RemoteStepArgs, remoteStep, type Target } from "./remote-step";
+import { summarize, withoutSecrets } from "./summary";
+
+export interface NodeGroupOptions {
+  parent: pulumi.ComponentResource;
+  name: string;
+  /** As messages name it. */
+  component: string;
+  args: NodeGroupArgs;
+  /** Resolves only once the arguments have been checked. */
+  group: pulumi.Output<GroupPlan>;
+  /** The arguments that previews show, beside each node's own. */
+  shown: object;
+  maxUnavailable: number;
+}
+
+/** The control-plane node on which `admit` and `settle` run. */
+export interface Member extends Target {
+  name: string;
+  clusterId: string;
+}
+
+export interface PreparedNode {
+  name: string;
+  plan: pulumi.Output<NodePlan>;
+  target: pulumi.Output<Target>;
+  facts: pulumi.Output<Facts>;
+}
+
+export class NodeGroup {
+  readonly offline: string[];
+  readonly nodes: PreparedNode[];
+  readonly ownership: pulumi.Output<Ownership>;
+  readonly roster: ReturnType<typeof rosterStep>;
+  /** Resolves when every machine has passed its checks. */
+  readonly facts: pulumi.Output<FactsByName>;
+
+  constructor(
+    private readonly options: NodeGroupOptions,
+    peers: pulumi.Input<string[]> = [],
+  ) {
+    const { args, name, parent, group } = options;
+    const names = byName(Object.keys(args.nodes));
+    this.offline = names.filter((node) => args.nodes[node]?.offline);
+    const plans = new Map(names.map((node) => [node, this.plan(node)]));
+    const defaultOwner = `${pulumi.getProject()}/${pulumi.getStack()}/${name}`;
+    const claim = claimStep(this.childName("claim"), defaultOwner, { parent });
+    this.ownership = pulumi
+      .all([claim, group])
+      .apply(([first, { args }]) => ({ claim: first.claim, owner: args.owner ?? first.defaultOwner }));
+    const machines = pulumi
+      .all([...plans.values()])
+      .apply((all) =>
+        Object.fromEntries(
+          all.map(({ name, node }) => [
+            name,
+            { host: node.host, ssh: cleanSsh(node.ssh), offline: node.offline, id: node.id },
+          ]),
+        ),
+      );
+    this.roster = rosterStep(
+      this.childName("roster"),
+      { claim: this.ownership.claim, wipe: args.wipe ?? true, machines },
+      { parent },
+    );
+    const shown = group.apply(() => withoutSecrets(options.shown));
+    this.nodes = [...plans]
+      .filter(([node]) => !this.offline.includes(node))
+      .map(([node, plan]) => this.prepare(node, plan, shown, peers));
+    this.facts = pulumi.output(Object.fromEntries(this.nodes.map((node) => [node.name, node.facts]))).apply((facts) => {
+      const problems = twinProblems(facts);
+      if (problems.length > 0) throw this.refusal(problems.join("\n"));
+      return facts;
+    });
+  }
+
+  /** Names in state. A slash, which no Node's name has, keeps them apart. */
+  childName(...parts: string[]): string {
+    return [this.options.name, ...parts].join("/");
+  }
+
+  refusal(message: string): Error {
+    return new pulumi.ResourceError(`${this.options.component}: ${message}`, this.options.parent, true);
+  }
+
+  step(parts: string[], args: RemoteStepArgs, opts: pulumi.CustomResourceOptions = {}): remote.Command {
+    return remoteStep(this.childName(...parts), args, { ...opts, parent: this.options.parent });
+  }
+
+  /** `admit`, and the wipe of the machines whose names it has given to others. */
+  admit(
+    member: pulumi.Output<Member>,
+    after: pulumi.Resource[],
+  ): { admission: pulumi.Output<Admission>; done: pulumi.Resource } {
+    const step = this.step(
+      ["admit"],
+      { target: member, stdin: this.membership(member).apply(admitInput) },
+      { dependsOn: after },
+    );
+    const admission = step.stdout.apply(parseAdmission);
+    return { admission, done: this.release("replaced", admission.keep) };
+  }
+
+  /** One step on each node, in lanes. Returns the last step of each node. */
+  inLanes(lanes: number, make: (node: PreparedNode, after: pulumi.Resource[]) => pulumi.Resource): pulumi.Resource[] {
+    const before = predecessors(
+      this.nodes.map((node) => node.name),
+      lanes,
+    );
+    const made = new Map<string | undefined, pulumi.Resource>();
+    for (const node of this.nodes) {
+      const previous = made.get(before.get(node.name));
+      made.set(node.name, make(node, previous ? [previous] : []));
+    }
+    return [...made.values()];
+  }
+
+  /** A reboot ends `converge`'s connection, so a component with maintenance dials each node once more. */
+  converge(
+    { name, target, facts }: PreparedNode,
+    stdin: pulumi.Input<string>,
+    after: pulumi.Resource[],
+  ): pulumi.Resource {
+    const converge = this.step([name, "converge"], { target, stdin }, { dependsOn: after });
+    if (this.options.args.maintenance === undefined) return converge;
+    return this.step(
+      [name, "resume"],
+      { target, stdin: facts.apply((known) => resumeInput(name, known)) },
+      { dependsOn: converge },
+    );
+  }
+
+  /** `settle`, and the wipe of the machines that it has removed. `stdout` is secret. */
+  settle(
+    member: pulumi.Output<Member>,
+    admission: pulumi.Output<Admission>,
+    after: pulumi.Resource[],
+  ): { stdout: pulumi.Output<string>; settlement: pulumi.Output<Settlement> } {
+    const stdin = pulumi
+      .all([this.membership(member), admission])
+      .apply(([membership, { stamp }]) => settleInput(membership, stamp, new Date()));
+    const { stdout } = this.step(["settle"], { target: member, stdin }, { dependsOn: after });
+    const settlement = pulumi.unsecret(stdout.apply(parseSettlement));
+    settlement.unhealthy.apply((names) => {
+      if (names.length > 0)
+        pulumi.log.warn(
+          `${names.join(", ")}: not Ready when last seen. Mend it, mark it offline or unlist it.`,
+          this.options.parent,
+        );
+    });
+    this.release("departed", settlement.keep);
+    return { stdout, settlement };
+  }
+
+  private plan(name: string): pulumi.Output<NodePlan> {
+    const { group, args } = this.options;
+    return pulumi
+      .all([group, args.nodes[name] as NodeArgs])
+      .apply(([plan, node]) => nodePlan(plan, name, node as NodeSpec));
+  }
+
+  private prepare(
+    name: string,
+    plan: pulumi.Output<NodePlan>,
+    shown: pulumi.Output<unknown>,
+    peers: pulumi.Input<string[]>,
+  ): PreparedNode {
+    const target = plan.apply(({ node }) => ({ host: node.host, ssh: node.ssh }));
+    const stdin = pulumi.all([plan, this.ownership, peers]).apply((inputs) => prepareInput(...inputs));
+    const own = withoutSecrets(this.options.args.nodes[name]);
+    const summary = pulumi.unsecret(pulumi.all([shown, own])).apply((levels) => summarize(...levels));
+    const step = this.step([name, "prepare"], { target, stdin, summary }, { dependsOn: this.roster.resource });
+    return { name, plan, target, facts: step.stdout.apply(parseFacts) };
+  }
+
+  private membership(member: pulumi.Output<Member>): pulumi.Output<Membership> {
+    const { component, group, maxUnavailable } = this.options;
+    const plans = pulumi.all(this.nodes.map((node) => node.plan));
+    return pulumi
+      .all([group, this.ownership, member, plans, this.facts])
+      .apply(([group, ownership, { name, clusterId }, plans, facts]) => {
+        const nodes = plans.map((plan) => ({ plan, facts: facts[plan.name] }) as ListedNode);
+        return {
+          ...ownership,
+          component,
+          group,
+          clusterId,
+          member: name,
+          nodes,
+          offline: this.offline,
+          maxUnavailable,
+        };
+      });
+  }
+
+  private release(which: "replaced" | "departed", keep: pulumi.Output<string[]>): pulumi.Resource {
+    const { args, parent } = this.options;
+    const listed = this.facts.apply((facts) =>
+      Object.fromEntries(Object.entries(facts).map(([name, { nonce }]) => [name, { nonce }])),
+    );
+    const request = {
+      which,
+      claim: this.ownership.claim,
+      wipe: args.wipe ?? true,
+      departures: this.roster.departures,
+      listed,
+      keep,
+    };
+    return releaseStep(this.childName(`release-${which}`), request, { parent }).resource;
+  }
+}

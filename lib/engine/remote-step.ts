@@ -1,0 +1,35 @@
+import { remote } from "@pulumi/command";
+import * as pulumi from "@pulumi/pulumi";
+import { connection } from "../model/connection";
+import type { SshSpec } from "../model/resolved";
+import { AS_ROOT } from "../steps/remote";
+
+export interface Target {
+  host: string;
+  ssh?: SshSpec;
+}
+
+export interface RemoteStepArgs {
+  target: pulumi.Input<Target>;
+  stdin: pulumi.Input<string>;
+  /** Shell comments that show a preview what has changed. Never secret. */
+  summary?: pulumi.Input<string>;
+}
+
+/** Every input of a remote step, for `ignoreChanges`. */
+export const REMOTE_STEP_INPUTS = ["connection", "create", "stdin", "logging", "addPreviousOutputInEnv"];
+
+/** A script on a machine. It has no `delete` and no `triggers`: it is only ever created or run again. */
+export function remoteStep(name: string, args: RemoteStepArgs, opts: pulumi.CustomResourceOptions): remote.Command {
+  return new remote.Command(
+    name,
+    {
+      connection: pulumi.output(args.target).apply(({ host, ssh }) => connection(host, ssh)),
+      create: pulumi.output(args.summary ?? "").apply((summary) => summary + AS_ROOT),
+      stdin: pulumi.secret(args.stdin),
+      logging: "stderr",
+      addPreviousOutputInEnv: false,
+    },
+    { ...opts, additionalSecretOutputs: ["stdout", "stderr"] },
+  );
+}

@@ -1,0 +1,65 @@
+import { byName } from "./lanes";
+
+export type MachineState = "blank" | "initializing" | "joining" | "member" | "evicted";
+
+/** What `prepare` found on a machine when it last ran, which may be long ago. */
+export interface Facts {
+  nonce: string;
+  stamp: string;
+  state: MachineState;
+  nodeIP: string;
+  pauseImage: string;
+  /** The identity of the cluster that it has joined. */
+  cluster?: string;
+  /** Its API server was ready. */
+  serving: boolean;
+  /** What was staged for it takes a drain. */
+  drainDue: boolean;
+  /** Secret. The token with which a worker will join. */
+  token?: string;
+}
+
+export type FactsByName = Record<string, Facts>;
+
+function firstWhere(facts: FactsByName, tests: ((facts: Facts) => boolean)[]): string | undefined {
+  const names = byName(Object.keys(facts));
+  return tests.flatMap((test) => names.filter((name) => test(facts[name] as Facts)))[0];
+}
+
+/**
+ * Where `init` runs. Any trace of a cluster comes before a blank machine, because only on a blank one
+ * does the step make a new cluster: elsewhere it reports the old one, finishes it, or refuses.
+ */
+export function initTarget(facts: FactsByName): string {
+  const states: MachineState[] = ["member", "evicted", "joining", "initializing", "blank"];
+  return firstWhere(facts, [
+    (node) => node.serving,
+    ...states.map((state) => (node: Facts) => node.state === state),
+  ]) as string;
+}
+
+/** A member of the cluster that `init` recorded, if one is listed. The machine that ran `init` still says "blank". */
+export function memberTarget(facts: FactsByName, init: { cluster: string; nonce: string }): string | undefined {
+  const isMember = (node: Facts): boolean => node.state === "member" && node.cluster === init.cluster;
+  return firstWhere(facts, [
+    (node) => isMember(node) && node.serving,
+    (node) => node.nonce === init.nonce && node.cluster === undefined,
+    isMember,
+  ]);
+}
+
+/** Entries that turned out to be one machine, or to have one address. */
+export function twinProblems(facts: FactsByName): string[] {
+  const seen = new Map<string, string>();
+  return byName(Object.keys(facts)).flatMap((name) => {
+    const { nonce, nodeIP } = facts[name] as Facts;
+    const [sameMachine, sameAddress] = [seen.get(nonce), seen.get(nodeIP)];
+    seen.set(nonce, name).set(nodeIP, name);
+    if (sameMachine) {
+      return `${sameMachine} and ${name} are one machine, or one is a copy of the other's disk. List each machine once; wipe a copy with npx pulumi-kubeadm reset.`;
+    }
+    return sameAddress
+      ? `${sameAddress} and ${name} both have the address ${nodeIP}. Set nodeSubnet or nodeIP to the network that they share.`
+      : [];
+  });
+}

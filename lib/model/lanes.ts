@@ -1,0 +1,15 @@
+/** Names in the one order that every step uses, whatever the order in the program. */
+export function byName(names: string[]): string[] {
+  return names.toSorted();
+}
+
+/** How many nodes may be disturbed at once. With none to spare, `admit` refuses whatever would disturb one. */
+export function laneCount(maxUnavailable: number, offline: number): number {
+  return Math.max(1, maxUnavailable - offline);
+}
+
+/** For each name, the one that has to finish before it, so that at most `lanes` are in progress at once. */
+export function predecessors(names: string[], lanes: number): Map<string, string | undefined> {
+  const sorted = byName(names);
+  return new Map(sorted.map((name, index) => [name, sorted[index - lanes]]));
+}

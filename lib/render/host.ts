@@ -1,0 +1,96 @@
+import { type NodePlan, usesLoopback } from "../model/node-plan";
+import { cleanKey } from "../model/pem";
+import { toUnit, toYaml } from "./formats";
+import { CONFIG, CRI_SOCKET, file, type ManagedFile, nodeScript, UNITS } from "./paths";
+
+/** One certificate each, because Debian's store takes only the first of a file. */
+export function trustedCAs({ args }: NodePlan): string[] {
+  const blocks = /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----\n/g;
+  return (args.trustedCAs ?? []).flatMap((pem) => cleanKey(pem).match(blocks) ?? []);
+}
+
+/** For whatever downloads. Nothing that talks to the cluster gets it. */
+export function proxyEnvironment({ args, cluster }: NodePlan): Record<string, string> {
+  if (!args.httpProxy) return {};
+  const { url, noProxy = [] } = args.httpProxy;
+  const own = ["localhost", "127.0.0.1", "::1", cluster.apiHost, cluster.podSubnet, cluster.serviceSubnet];
+  const direct = [...own, ...(args.nodeSubnet ? [args.nodeSubnet] : []), ".svc", `.${cluster.dnsDomain}`, ...noProxy];
+  return { HTTP_PROXY: url, HTTPS_PROXY: url, NO_PROXY: [...new Set(direct)].join(",") };
+}
+
+interface Timer {
+  name: string;
+  description: string;
+  /** The function in the node's script. */
+  call: string;
+  schedule: Record<string, string>;
+}
+
+export function timers({ role, cluster }: NodePlan): Timer[] {
+  const every = (seconds: number): Record<string, string> => ({
+    OnActiveSec: `${seconds}`,
+    OnUnitInactiveSec: `${seconds}`,
+    AccuracySec: "5",
+  });
+  const controlPlane = role === "control-plane";
+  const all: [boolean, string, string, string, Record<string, string>][] = [
+    [usesLoopback(cluster), "backends", "Find new API servers for the proxy", "follow_api_servers", every(30)],
+    [controlPlane, "approve", "Approve our kubelets' serving certificates", "approve_on_schedule", every(120)],
+    [
+      controlPlane,
+      "renew",
+      "Renew the control plane's certificates",
+      "renew_on_schedule",
+      { ...every(1800), RandomizedDelaySec: "1800" },
+    ],
+  ];
+  return all
+    .filter(([wanted]) => wanted)
+    .map(([, name, description, call, schedule]) => ({ name: `pulumi-kubeadm-${name}`, description, call, schedule }));
+}
+
+function timerFiles(plan: NodePlan): ManagedFile[] {
+  return timers(plan).flatMap(({ name, description, call, schedule }) => {
+    const Unit = { Description: description };
+    const Service = {
+      Type: "oneshot",
+      ExecStart: `/bin/bash ${nodeScript(plan.name)} ${call}`,
+      TimeoutStartSec: "3600",
+      SyslogLevel: "warning",
+      LogLevelMax: "notice",
+    };
+    return [
+      file("tools", `${UNITS}/${name}.service`, toUnit({ Unit, Service })),
+      file(
+        "tools",
+        `${UNITS}/${name}.timer`,
+        toUnit({ Unit, Timer: schedule, Install: { WantedBy: "timers.target" } }),
+      ),
+    ];
+  });
+}
+
+const SYSCTLS = ["net.ipv4.ip_forward", "net.bridge.bridge-nf-call-iptables", "net.bridge.bridge-nf-call-ip6tables"];
+
+/** A script as an editor on Windows may have saved it. */
+function script(text: string): string {
+  return text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
+}
+
+/** The kernel's settings for the next boot, the timers, and the user's own files and scripts. */
+export function hostFiles(plan: NodePlan): ManagedFile[] {
+  const { files = {} } = plan.node;
+  const { preKubeadmCommands = [], maintenance } = plan.args;
+  return [
+    file("tools", "/etc/modules-load.d/pulumi-kubeadm.conf", "overlay\nbr_netfilter\n"),
+    // Named to come after 99-sysctl.conf, where hardening guides turn forwarding off.
+    file("tools", "/etc/sysctl.d/zz-pulumi-kubeadm.conf", SYSCTLS.map((name) => `${name} = 1\n`).join("")),
+    file("tools", "/etc/crictl.yaml", toYaml({ "runtime-endpoint": CRI_SOCKET, timeout: 10 })),
+    ...timerFiles(plan),
+    ...Object.entries(files).map(([path, { content, mode = "600" }]) => file("files", path, content, mode)),
+    ...preKubeadmCommands.map((text, index) =>
+      file("commands", `${CONFIG}/pre-kubeadm/${String(index).padStart(4, "0")}`, script(text), "600"),
+    ),
+    file("maintenance", "/script", script(maintenance?.script ?? ""), "600"),
+  ];
+}

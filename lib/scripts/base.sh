@@ -1,0 +1,150 @@
+# How every step runs. All scripts only define functions and constants; lib/steps/ adds the values and the call.
+# Comment lines and indentation are stripped on the way to a machine, so no script has a multi-line string.
+
+STATE=/var/lib/pulumi-kubeadm
+CONFIG=/etc/pulumi-kubeadm
+PROGRAMS=/opt/pulumi-kubeadm
+PKI=/etc/kubernetes/pki
+MANIFESTS=/etc/kubernetes/manifests
+
+# begin STEP: from here on, commands write to the step's log, `say` to the operator and `report` to the program.
+begin() {
+  set -euo pipefail
+  shopt -s inherit_errexit nullglob
+  umask 022
+  # sudo's secure_path leaves out /usr/local on some distributions.
+  export PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin LC_ALL=C HOME=/root
+  # kubeadm would copy a proxy into the static pods.
+  unset {http,https,all,no}_proxy {HTTP,HTTPS,ALL,NO}_PROXY KUBECONFIG
+  cd /
+  WORK=$(mktemp -d /run/pulumi-kubeadm.XXXXXX)
+  LOG=$WORK/log
+  STEP=$1
+  DOING="starting"
+  exec 3>&2 4>"$WORK/result" 5>&1 </dev/null &>>"$LOG"
+  trap finish EXIT
+}
+
+# The result may hold secrets and a failed command's output is shown, so it is printed only on success.
+finish() {
+  local status=$? kept=$STATE/logs/$STEP.log
+  set +e
+  [[ ! -d $STATE ]] || install -D -m 600 "$LOG" "$kept"
+  if ((status != 0)); then
+    (explain_failure "$status" "$kept" >&3)
+  else
+    (cat "$WORK/result" >&5)
+  fi
+  rm -rf "$WORK"
+  exit "$status"
+}
+
+explain_failure() {
+  local recent
+  recent=$(tail -c "+$((${LOG_START:-0} + 1))" "$LOG" | tail -n 25 | cut -c1-400 | sed -E 's/\b[a-z0-9]{6}\.[a-z0-9]{16}\b/[token]/g')
+  echo
+  if [[ -s $WORK/failure ]]; then
+    cat "$WORK/failure"
+  else
+    echo "$NODE_NAME: a command failed with status $1 while $DOING. Remove the cause and run pulumi up again."
+  fi
+  [[ -z $recent ]] || printf '\nThe end of the log%s:\n%s\n' "$([[ ! -f $2 ]] || echo " ($2 on $NODE_NAME)")" "$recent"
+}
+
+# The subshell takes the SIGPIPE when the connection is gone, and the step carries on to a clean end.
+say() {
+  DOING=$1
+  echo "--- $1"
+  LOG_START=$(stat -c %s "$LOG")
+  rm -f "$WORK/failure"
+  (echo "$NODE_NAME: $1" >&3) || true
+}
+
+# die MESSAGE [NODE]
+die() {
+  echo "${2:-$NODE_NAME}: $1" >"$WORK/failure"
+  exit 1
+}
+
+report() { printf '%s=%s\n' "$1" "$2" >&4; }
+report_file() { report "$1" "$(base64 -w0 "$2")"; }
+
+# Problems are collected, so that one run names them all.
+problem() { echo "${2:-$NODE_NAME}: $1" >>"$WORK/problems"; }
+
+stop_on_problems() {
+  [[ -s $WORK/problems ]] || return 0
+  LOG_START=$(stat -c %s "$LOG")
+  cp "$WORK/problems" "$WORK/failure"
+  exit 1
+}
+
+# within SECONDS COMMAND...: true once the command is. Only the last attempt's errors reach the log.
+within() {
+  local end=$((SECONDS + $1)) errors=$WORK/attempt-$BASHPID
+  shift
+  until "$@" 2>"$errors"; do
+    if ((SECONDS >= end)); then
+      cat "$errors" >&2
+      return 1
+    fi
+    sleep 0.5
+  done
+}
+
+# await SECONDS WHAT ADVICE COMMAND...
+await() {
+  local limit=$1 what=$2 advice=$3
+  shift 3
+  if "$@" 2>/dev/null; then return; fi
+  say "waiting up to $limit s for $what"
+  within "$limit" "$@" || die "gave up after $limit s waiting for $what. $advice"
+}
+
+# lock NAME holds until the step ends. A step can outlive the `pulumi up` that started it.
+lock() {
+  local descriptor
+  exec {descriptor}>"/run/pulumi-kubeadm-$1.lock"
+  await 1800 "another step on this machine to end" "Look for it with: fuser -v /run/pulumi-kubeadm-$1.lock" flock -n "$descriptor"
+}
+
+# write_file PATH MODE takes the text on stdin. A reader, or a power cut, sees the old file or the new one.
+write_file() {
+  mkdir -p "${1%/*}"
+  (umask 077 && cat >"$1.new")
+  chmod "$2" "$1.new"
+  sync "$1.new"
+  mv -fT "$1.new" "$1"
+}
+
+random_hex() { head -c "$1" /dev/urandom | od -An -vtx1 | tr -d ' \n'; }
+
+# has WORD LIST...
+has() {
+  local word=$1
+  shift
+  [[ " $* " == *" $word "* ]]
+}
+
+# without WORD LIST...
+without() {
+  local word=$1 list
+  shift
+  list=" $* "
+  list=${list// $word / }
+  list=${list# }
+  echo "${list% }"
+}
+
+url_host() { if [[ $1 == *:* ]]; then echo "[$1]"; else echo "$1"; fi; }
+minor_of() { echo "$1" | cut -d. -f2; }
+is_older() { [[ $1 != "$2" && $(printf '%s\n' "$1" "$2" | sort -V | sed -n 1p) == "$1" ]]; }
+same_text() { [[ -f $1 && -f $2 && $(sha256sum <"$1") == "$(sha256sum <"$2")" ]]; }
+answers() { timeout 3 bash -c 'exec 3<>"/dev/tcp/$0/$1"' "$1" "$2"; }
+
+KUBE=(--kubeconfig /etc/kubernetes/kubelet.conf)
+kube_once() { kubectl "${KUBE[@]}" --request-timeout=15s --cache-dir="$WORK/kubectl" "$@"; }
+kube_into_file() { kube_once "$@" >"$WORK/kube-$BASHPID"; }
+
+# For calls that can be repeated: rides out a restart of an API server.
+kube() { within 60 kube_into_file "$@" && cat "$WORK/kube-$BASHPID"; }

@@ -1,0 +1,142 @@
+# Finishes a component's run: the listed Nodes as the program describes them and ready for work, the others gone.
+
+all_registered() {
+  local name
+  read_nodes || return
+  for name in "${NODES[@]}"; do has_node "$name" || return; done
+}
+
+require_nodes() {
+  local name
+  within 20 all_registered && return
+  for name in "${NODES[@]}"; do
+    has_node "$name" || problem "the node is listed but not in the cluster. Give the component a new reconcile and run pulumi up to join it again." "$name"
+  done
+  stop_on_problems
+}
+
+# Other controllers share the list of taints, so ours are added and removed one by one. Each is key=value:effect.
+update_taints() {
+  local name=$1 taint wanted changes=() kept=()
+  for wanted in ${TAINTS_OF[$name]}; do
+    kept+=("${wanted%%=*}:${wanted##*:}")
+    has "$wanted" "${NODE[$name/taints]}" || changes+=("$wanted")
+  done
+  for taint in ${ENTRY[$name/taints]}; do
+    if has "$taint" "${NODE[$name/taints]}" && ! has "${taint%%=*}:${taint##*:}" "${kept[@]}" && ! has "${taint%%=*}:${taint##*:}-" "${changes[@]}"; then
+      changes+=("${taint%%=*}:${taint##*:}-")
+    fi
+  done
+  ((${#changes[@]} == 0)) || kube taint node "$name" --overwrite "${changes[@]}"
+  ENTRY[$name/taints]=${TAINTS_OF[$name]}
+}
+
+# Server-side apply remembers which labels and annotations are ours, and removes those that the program has dropped.
+update_nodes() {
+  local name
+  ((${#NODES[@]})) || return 0
+  printf %s "$NODE_OBJECTS" >"$WORK/nodes.json"
+  apply_objects "$WORK/nodes.json" -o name
+  ((${#LOAD_BALANCED[@]} == 0)) || kube label node "${LOAD_BALANCED[@]}" node.kubernetes.io/exclude-from-external-load-balancers-
+  for name in "${NODES[@]}"; do update_taints "$name"; done
+}
+
+revoke_tokens() {
+  local name
+  for name in "${NODES[@]}"; do ENTRY[$name/token]=${ENTRY[$name/token]#+}; done
+  save_ledger
+  [[ $ROLE != worker ]] || kube delete secrets -n kube-system -l "pulumi-kubeadm/token=$(ledger_name)"
+}
+
+# Without our pod network a node may be waiting for the user's, which may be waiting for this step.
+is_healthy() {
+  [[ ${NODE[$1/ready]:-} == True ]] || [[ $OUR_NETWORK == no && ${NODE[$1/message]:-} == "container runtime network not ready"* ]]
+}
+
+# Leaves in WAITING the nodes for which TEST is false.
+narrow() {
+  local name rest=()
+  for name in "${WAITING[@]}"; do "$1" "$name" || rest+=("$name"); done
+  WAITING=("${rest[@]}")
+  ((${#WAITING[@]} == 0))
+}
+
+nodes_are_healthy() { read_nodes && narrow is_healthy; }
+
+runs_daemons() {
+  local daemon
+  for daemon in $DAEMONS; do has "$daemon/$1/True" "$DAEMON_PODS" || return; done
+}
+
+daemons_are_running() {
+  DAEMON_PODS=$(kube get pods -n kube-system -l 'k8s-app in (kube-proxy,pulumi-kubeadm-flannel)' \
+    -o 'jsonpath={range .items[*]}{.metadata.labels.k8s-app}/{.spec.nodeName}/{.status.conditions[?(@.type=="Ready")].status} {end}') && narrow runs_daemons
+}
+
+has_serving_certificate() { curl -sS -m 3 --cacert "$PKI/ca.crt" -o /dev/null "https://$(url_host "${ADDRESS_OF[$1]}"):10250/healthz"; }
+kubelets_serve() { approve_serving_requests && narrow has_serving_certificate; }
+
+seconds_ready() { echo $(($(date +%s) - $(date -d "${NODE[$1/since]}" +%s))); }
+is_available() { [[ ${NODE[$1/ready]:-} == True ]] && { ((MIN_READY_SECONDS == 0)) || (($(seconds_ready "$1") >= MIN_READY_SECONDS)); }; }
+is_available_or_unwired() { is_available "$1" || { [[ ${NODE[$1/ready]:-} != True ]] && is_healthy "$1"; }; }
+nodes_are_available() { read_nodes && narrow is_available_or_unwired; }
+
+# await_nodes SECONDS WHAT ADVICE TEST waits only for the nodes that this run has touched.
+await_nodes() {
+  local name
+  WAITING=("${TOUCHED[@]}")
+  if ((${#WAITING[@]} == 0)) || "$4" 2>/dev/null; then return; fi
+  say "waiting up to $1 s for ${WAITING[*]:0:5} $2"
+  within "$1" "$4" && return
+  kube_once get pods -n kube-system --field-selector "spec.nodeName=${WAITING[0]}" || true
+  for name in "${WAITING[@]}"; do problem "gave up after $1 s waiting for it $2 (${NODE[$name/message]:-no status}). $3" "$name"; done
+  cp "$WORK/problems" "$WORK/failure"
+  exit 1
+}
+
+await_service() {
+  DAEMONS=$(kube get daemonsets -n kube-system -l 'k8s-app in (kube-proxy,pulumi-kubeadm-flannel)' -o 'jsonpath={.items[*].metadata.labels.k8s-app}')
+  OUR_NETWORK=no
+  if has pulumi-kubeadm-flannel "$DAEMONS"; then OUR_NETWORK=yes; fi
+  await_nodes 300 "to be Ready" "See journalctl -u kubelet there." nodes_are_healthy
+  [[ $ROLE == worker ]] || update_dns
+  [[ $SIGN_KUBELET_CERTIFICATES == no ]] ||
+    await_nodes 180 "to serve with a signed certificate" "Check that the control plane reaches its port 10250, and see kubectl get csr." kubelets_serve
+  await_nodes 300 "to run kube-proxy and the pod network" "See the logs of those pods in kube-system." daemons_are_running
+  await_nodes $((300 + MIN_READY_SECONDS)) "to stay Ready for $MIN_READY_SECONDS s" "See journalctl -u kubelet there." nodes_are_available
+}
+
+report_nodes() {
+  local name available
+  read_nodes
+  for name in "${NODES[@]}" "${OFFLINE[@]}"; do
+    has_node "$name" && [[ -n ${OWNED[$name]:-} ]] || continue
+    available=no
+    if is_available "$name"; then available=yes; fi
+    report node "$name ${NODE[$name/uid]} ${ENTRY[$name/address]} v${NODE[$name/version]} ${NODE[$name/ready]} $available ${NODE[$name/provider]}"
+    is_healthy "$name" || has "$name" "${OFFLINE[@]}" || report unhealthy "$name"
+  done
+}
+
+step_settle() {
+  local name
+  begin_on_cluster settle
+  say "settling $COMPONENT"
+  read_ledgers
+  require_nodes
+  check_provider_ids
+  stop_on_problems
+  TOUCHED=()
+  for name in "${NODES[@]}"; do [[ ${ENTRY[$name/stamp]} == "${STAMP_OF[$name]}" ]] || TOUCHED+=("$name"); done
+  update_nodes
+  revoke_tokens
+  [[ $ROLE == worker ]] || update_node_add_ons
+  await_service
+  [[ $ROLE == worker ]] || let_proxies_catch_up
+  remove_unlisted
+  [[ $ROLE == worker ]] || finish_control_plane
+  for name in "${NODES[@]}"; do ENTRY[$name/stamp]=${STAMP_OF[$name]}; done
+  save_ledger
+  report_nodes
+  report_nonces
+}

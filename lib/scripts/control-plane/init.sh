@@ -1,0 +1,47 @@
+# Makes the cluster, unless this machine already holds it.
+
+write_encryption_key() {
+  [[ $ENCRYPT_SECRETS == yes ]] || return 0
+  printf '%s\n' "apiVersion: apiserver.config.k8s.io/v1" "kind: EncryptionConfiguration" \
+    "resources: [{resources: [secrets], providers: [{secretbox: {keys: [{name: key1, secret: \"$(head -c 32 /dev/urandom | base64)\"}]}}, {identity: {}}]}]" |
+    write_file "$PKI/encryption.yaml" 600
+}
+
+explain_failed_init() {
+  local pod
+  for pod in "${STATIC_PODS[@]}"; do
+    if ! static_pod_is_healthy "$pod" &>/dev/null; then
+      show_journal kubelet
+      show_static_pod_log "$pod"
+      die "kubeadm init failed, and $pod is not healthy. Remove the cause and run pulumi up again: it starts afresh."
+    fi
+  done
+  api_answers ||
+    die "the API server runs, but $API_ENDPOINT does not lead to it. controlPlaneEndpoint must forward to port 6443 of this machine before the cluster is made, so a load balancer cannot depend on this component's outputs."
+  die "kubeadm init failed. Remove the cause and run pulumi up again: it starts afresh."
+}
+
+make_cluster() {
+  [[ -z $OFFLINE ]] || die "no listed machine holds the cluster, but $OFFLINE is offline and might. A new cluster is not made on a guess: bring it back or unlist it."
+  ! is_state joining || die "this machine began to join a cluster that no listed machine holds. List that cluster's members, or wipe this one with: npx pulumi-kubeadm reset $HOST"
+  # Nothing joins before `init` has succeeded, so an unfinished one holds nobody's data.
+  if is_state initializing; then
+    say "clearing away an unfinished kubeadm init"
+    reset_kubernetes
+  fi
+  say "making the cluster with kubeadm init"
+  install_node initializing
+  write_encryption_key
+  run_kubeadm init phase certs ca --config "$CONFIG/kubeadm.yaml"
+  update_proxy "$NODE_IP"
+  run_kubeadm init --config "$CONFIG/kubeadm.yaml" --skip-phases=addon,show-join-command --skip-token-print || explain_failed_init
+  become_member
+}
+
+step_init() {
+  begin_on_node init
+  is_state member || make_cluster
+  report cluster "$(cluster_id "$PKI/ca.crt")"
+  report nonce "$NONCE"
+  report_file caCertificate "$PKI/ca.crt"
+}

@@ -1,0 +1,84 @@
+# Joins a control-plane node with the cluster's PKI. API_SERVERS are the addresses of all listed control-plane nodes.
+
+ask_peers() {
+  local address urls=()
+  for address in "${API_SERVERS[@]}"; do
+    [[ $address == "$NODE_IP" ]] || urls+=("$(etcd_url "$address")")
+  done
+  ETCD_ENDPOINTS=$(IFS=, && echo "${urls[*]}")
+  ((${#urls[@]}))
+}
+
+# Only a definite answer counts: a quorum of the others lists no member at this address.
+was_evicted() (
+  ! etcd_is_healthy "$NODE_IP" 2>/dev/null || return
+  [[ -v API_SERVERS ]] || mapfile -t API_SERVERS <"$STATE/backends"
+  ask_peers && read_members && [[ -z ${MEMBER_ID[$NODE_IP]:-} ]]
+)
+
+# PKI_FILES maps names under $PKI to their text.
+write_pki() {
+  local name
+  for name in "${!PKI_FILES[@]}"; do
+    printf %s "${PKI_FILES[$name]}" | write_file "$PKI/$name" "$(if [[ $name == *.crt ]]; then echo 644; else echo 600; fi)"
+  done
+  run_kubeadm init phase certs etcd-healthcheck-client --config "$CONFIG/kubeadm.yaml"
+}
+
+# The member goes first, on the word of its peers: with two voters, erasing one would stop the other.
+undo_join() {
+  ask_peers || die "this machine began to join a cluster, and no other member is listed."
+  write_pki
+  remove_member "$NODE_IP"
+  mark state joining
+  reset_kubernetes
+}
+
+# A Node left by an earlier attempt would make kubeadm refuse the name.
+delete_own_node() {
+  run_kubeadm init phase kubeconfig admin --config "$CONFIG/kubeadm.yaml"
+  kube delete node "$NODE_NAME" --ignore-not-found
+}
+
+sign_discovery() {
+  local user
+  user=$(run_kubeadm kubeconfig user --config "$CONFIG/kubeadm.yaml" --client-name "system:bootstrap:$NODE_NAME" \
+    --org system:bootstrappers:kubeadm:default-node-token --validity-period 2h | sed -nE 's/^ *(client-[a-z]+-data: .*)/\1,/p' | tr '\n' ' ')
+  write_discovery "{$user}"
+}
+
+step_join() {
+  begin_on_node join
+  if is_state member && ! was_evicted; then
+    set_backends "${API_SERVERS[@]}"
+    return
+  fi
+  ! is_state initializing || die "this machine began to make a cluster of its own. Wipe it with: npx pulumi-kubeadm reset $HOST"
+  if ! is_state blank; then
+    say "clearing away an earlier join"
+    undo_join
+  fi
+  say "joining the control plane"
+  install_node joining
+  write_pki
+  update_proxy "${API_SERVERS[@]}"
+  await_api
+  delete_own_node
+  sign_discovery
+  if ! run_kubeadm join --config "$CONFIG/join.yaml" || ! within 180 control_plane_is_healthy; then
+    fail_join
+  fi
+  become_member
+}
+
+fail_join() {
+  local evidence outcome="The attempt was undone, and the other members are as they were."
+  show_journal kubelet
+  static_pod_is_healthy etcd &>/dev/null || show_static_pod_log etcd
+  evidence=$(tail -n 25 "$LOG")
+  (undo_join) &
+  wait $! || outcome="The attempt could not be undone yet, so its etcd data was kept."
+  LOG_START=$(stat -c %s "$LOG")
+  echo "$evidence"
+  die "the control-plane join failed. $outcome Check that the control-plane machines reach each other on ports 2379, 2380 and 6443, and run pulumi up again."
+}

@@ -1,0 +1,139 @@
+# What a machine must be before anything on it changes.
+
+# failed CHECK MESSAGE, unless ignorePreflightErrors names the check.
+failed() {
+  if has "${1,,}" "${IGNORED[*],,}" || has all "${IGNORED[*],,}"; then return; fi
+  problem "[$1] $2 To go on regardless, add \"$1\" to ignorePreflightErrors."
+}
+
+reset_advice() { echo "wipe it with: npx pulumi-kubeadm reset $HOST"; }
+
+# These guard other people's clusters, and cannot be waived.
+check_ownership() {
+  local trace
+  if [[ -n ${MARKER[nonce]:-} && ${MARKER[owner]} != "$OWNER" ]]; then
+    problem "[Owner] $HOST belongs to \"${MARKER[owner]}\" as \"${MARKER[name]}\", not to \"$OWNER\". Remove it there first, in a run of its own. If the component was moved or renamed, set owner to \"${MARKER[owner]}\". If that owner is gone, $(reset_advice)"
+  elif is_state wiping; then
+    problem "[Owner] a wipe of $HOST was cut off. To finish, $(reset_advice)"
+  elif ! is_state blank; then
+    [[ ${MARKER[name]} == "$NODE_NAME" && ${MARKER[role]} == "$ROLE" ]] ||
+      problem "[Owner] $HOST is already the ${MARKER[role]} node \"${MARKER[name]}\". List each machine once. To rename or move it, remove it in one run and add it in the next."
+  else
+    for trace in /etc/kubernetes/{kubelet,admin,bootstrap-kubelet}.conf "$PKI/ca.crt" "$MANIFESTS"/*.yaml /var/lib/etcd/member /var/lib/kubelet/pods/*; do
+      [[ -e $trace ]] || continue
+      problem "[OtherCluster] $HOST has $trace, from a cluster that this package did not make. If that cluster is finished with, run kubeadm reset on the machine."
+      break
+    done
+  fi
+}
+
+check_system() {
+  [[ -d /run/systemd/system ]] || failed Systemd "the machine does not run systemd."
+  case $(uname -m) in
+    x86_64) ARCH=amd64 ;;
+    aarch64 | arm64) ARCH=arm64 ;;
+    *)
+      ARCH=amd64
+      failed Architecture "the machine is $(uname -m); only amd64 and arm64 are supported."
+      ;;
+  esac
+}
+
+check_size() {
+  local megabytes
+  [[ $ROLE == control-plane ]] || return 0
+  megabytes=$(($(sed -nE 's/^MemTotal: *([0-9]+).*/\1/p' /proc/meminfo) / 1024))
+  (($(nproc) >= 2)) || failed NumCPU "a control-plane node needs 2 CPUs, and this has $(nproc)."
+  ((megabytes >= 1700)) || failed Mem "a control-plane node needs 1700 MB of memory, and this has $megabytes MB."
+}
+
+check_cgroups() {
+  if [[ -f /sys/fs/cgroup/cgroup.controllers ]]; then
+    grep -qw memory /sys/fs/cgroup/cgroup.controllers ||
+      failed Cgroups "the memory cgroup is off. Add cgroup_enable=memory to the kernel's command line and reboot."
+  elif [[ $CGROUP_V1_ALLOWED == no ]]; then
+    failed Cgroups "the machine uses cgroup v1, which Kubernetes refuses from 1.35. Boot it with systemd.unified_cgroup_hierarchy=1, or set kubelet.config.failCgroupV1 to false and add \"SystemVerification\" to ignorePreflightErrors."
+  fi
+}
+
+check_ports() {
+  local port holder
+  for port in "${PORTS[@]}"; do
+    holder=$(ss -Hltnp "sport = :$port" | sed -E 's/.*users:\(\("([^"]+)".*/\1/; q')
+    [[ -z $holder ]] || failed "Port-$port" "port $port is in use by $holder. Stop it."
+  done
+}
+
+check_leftovers() {
+  local trace
+  for trace in /etc/cni/net.d/*.conf{,list} /var/lib/rancher/{k3s,rke2}/agent /var/lib/k0s /var/snap/microk8s/current; do
+    [[ -e $trace && $trace != *podman* && $trace != *nerdctl* ]] || continue
+    failed Leftovers "$trace is left from another cluster or pod network. Remove it."
+  done
+}
+
+# A member's version may only move as Kubernetes allows. The control plane is checked again against the whole cluster.
+check_version() {
+  local running
+  running=$(readlink /usr/local/bin/kubelet | sed -nE 's|.*/kubelet-([0-9.]+)/.*|\1|p') || return 0
+  [[ -n $running ]] && ! is_pending kubelet || return 0
+  if is_older "$KUBELET_VERSION" "$running"; then
+    problem "[Version] the node runs $running, and Kubernetes cannot go back to $KUBELET_VERSION. Set version to $running or later."
+  elif [[ $ROLE == control-plane ]] && (($(minor_of "$KUBELET_VERSION") > $(minor_of "$running") + 1)); then
+    problem "[Version] the node runs $running, and $KUBELET_VERSION skips a minor version. Go to 1.$(($(minor_of "$running") + 1)) first."
+  fi
+}
+
+addresses() { ip -o address show scope global "$@" | sed -nE '/^[0-9]+: (cni0|flannel|docker0|cilium|kube-ipvs)/d; s|.* inet6? ([^/ ]+).*|\1|p'; }
+
+# The source address of the default route, found in the routing table alone.
+default_address() {
+  local family device
+  for family in -4 -6; do
+    device=$(ip "$family" -o route show default | sed -nE '1s/.* dev ([^ ]+).*/\1/p')
+    [[ -z $device ]] || addresses dev "$device"
+  done | sed -n 1p
+}
+
+choose_address() {
+  local within_subnet
+  if [[ -n $WANTED_IP ]]; then
+    NODE_IP=$WANTED_IP
+    [[ -n $(addresses to "$NODE_IP") ]] ||
+      failed NodeAddress "nodeIP $NODE_IP is not on the machine, which has: $(addresses | xargs). A cloud's public address belongs in host alone."
+  elif [[ -n $NODE_SUBNET ]]; then
+    within_subnet=$(addresses to "$NODE_SUBNET" | xargs)
+    NODE_IP=${within_subnet%% *}
+    if ! is_state blank && has "${MARKER[ip]}" "$within_subnet"; then NODE_IP=${MARKER[ip]}; fi
+  elif ! is_state blank; then
+    NODE_IP=${MARKER[ip]}
+  else
+    NODE_IP=$(getent ahosts "$HOST" | cut -d' ' -f1 | grep -xFf <(addresses) | sed -n 1p) || NODE_IP=$(default_address)
+  fi
+  if [[ -z $NODE_IP ]]; then
+    problem "[NodeAddress] the machine has no address ${NODE_SUBNET:+in nodeSubnet }${NODE_SUBNET:-on a default route}; it has: $(addresses | xargs). Set nodeIP."
+  elif ! is_state blank && [[ $NODE_IP != "${MARKER[ip]}" ]]; then
+    problem "[NodeAddress] the node joined as ${MARKER[ip]} and cannot move to $NODE_IP. Remove it in one run and add it in the next."
+  fi
+}
+
+check_subnets() {
+  local subnet inside
+  for subnet in "$POD_SUBNET" "$SERVICE_SUBNET"; do
+    inside=$(addresses to "$subnet" | xargs)
+    [[ -z $inside ]] || failed Subnets "the machine's address $inside lies in the cluster's own range $subnet. Choose another podSubnet or serviceSubnet."
+  done
+}
+
+check_host() {
+  check_cgroups
+  choose_address
+  if is_state blank; then
+    check_size
+    check_ports
+    check_leftovers
+    check_subnets
+  else
+    check_version
+  fi
+}

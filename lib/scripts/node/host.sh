@@ -1,0 +1,47 @@
+# Host tools and kernel settings.
+
+with_proxy() {
+  if [[ -z $PROXY_URL ]]; then "$@"; else http_proxy=$PROXY_URL https_proxy=$PROXY_URL no_proxy=$PROXY_EXCEPTIONS "$@"; fi
+}
+
+apt_install() {
+  DEBIAN_FRONTEND=noninteractive timeout 600 apt-get -q update &&
+    DEBIAN_FRONTEND=noninteractive timeout 600 apt-get -qy -o DPkg::Lock::Timeout=60 install --no-install-recommends "$@"
+}
+
+# Automatic updates hold the package locks for minutes after a first boot, so this keeps trying.
+install_host_tools() {
+  local tool missing=() install=(apt_install)
+  local -A package=([curl]=curl [tar]=tar [openssl]=openssl [iptables]=iptables [ip]=iproute2 [losetup]=util-linux [modprobe]=kmod)
+  if ! command -v apt-get; then
+    install=(timeout 600 dnf -qy install)
+    package[ip]=iproute
+  fi
+  for tool in "${!package[@]}"; do command -v "$tool" || missing+=("${package[$tool]}"); done
+  command -v update-ca-certificates update-ca-trust || missing+=(ca-certificates)
+  ((${#missing[@]})) || return 0
+  command -v apt-get dnf || die "the machine lacks ${missing[*]} and has neither apt nor dnf. Install them."
+  await 600 "the package manager to install ${missing[*]}" "Install them by hand, or mend the machine's package sources." \
+    with_proxy "${install[@]}" "${missing[@]}"
+}
+
+# Either may be built into the kernel, so what counts is whether the feature is there afterwards.
+set_up_kernel() {
+  grep -qw overlay /proc/filesystems || modprobe overlay || die "the kernel has no overlay file system, which containerd needs."
+  [[ -d /proc/sys/net/bridge ]] || modprobe br_netfilter ||
+    die "the kernel has no br_netfilter module, which the pod network needs. Install the distribution's extra kernel modules."
+  echo 1 >/proc/sys/net/ipv4/ip_forward
+  echo 1 >/proc/sys/net/bridge/bridge-nf-call-iptables
+  [[ ! -e /proc/sys/net/bridge/bridge-nf-call-ip6tables ]] || echo 1 >/proc/sys/net/bridge/bridge-nf-call-ip6tables
+}
+
+# run_user_script FILE WHAT
+run_user_script() {
+  say "running $2"
+  with_proxy timeout 3600 bash -e "$1" 3>&- 4>&- 5>&- || die "$2 failed with status $?. Mend it and run pulumi up again."
+}
+
+run_pre_kubeadm_commands() {
+  local script
+  for script in "$CONFIG"/pre-kubeadm/*; do run_user_script "$script" "preKubeadmCommands[$((10#${script##*/}))]"; done
+}

@@ -1,0 +1,50 @@
+# Images are pulled through CRI with credentials that we supply: neither kubeadm nor the sandbox asks the kubelet's plugins.
+
+# Asks the registry's credential plugin, as the kubelet would. Prints user:password in base64.
+ask_plugin() {
+  local image=$1 host=${1%%/*} answer user password
+  answer=$(
+    eval "${PLUGIN_ENVIRONMENT[$host]}"
+    printf '{"apiVersion":"credentialprovider.kubelet.k8s.io/v1","kind":"CredentialProviderRequest","image":"%s"}' "$image" |
+      with_proxy timeout 60 "$STAGE/kubelet$CONFIG/credential-providers/${PLUGIN_FOR[$host]}"
+  ) || die "the credential plugin got no token for $host. Check the keys, or the machine's role and its pull policy."
+  user=$(sed -nE 's/.*"username":"([^"]*)".*/\1/p' <<<"$answer")
+  password=$(sed -nE 's/.*"password":"([^"]*)".*/\1/p' <<<"$answer")
+  printf '%s:%s' "$user" "$password" | base64 -w0
+}
+
+pull_as() { CRICTL_AUTH=$1 timeout 900 crictl pull "$2"; }
+
+pull() {
+  local image=$1 host=${1%%/*} credentials attempt
+  if crictl inspecti -q "$image" &>/dev/null; then return; fi
+  credentials=${PULL_AUTH[$host]:-}
+  if [[ -n ${PLUGIN_FOR[$host]:-} ]]; then credentials=$(ask_plugin "$image") || return; fi
+  for attempt in 1 2 3; do
+    if pull_as "$credentials" "$image"; then return; fi
+    sleep "$attempt"
+  done
+  die "could not pull $image from $host. Check that the image is there, and that registries has the right credentials and CA for that host."
+}
+
+# kubeadm knows which images a version needs, and under which names.
+list_images() {
+  local names
+  names=$(kubeadm config images list --config "$STAGE/images.yaml")
+  PAUSE_IMAGE=$(grep -E '/pause:[^/]+$' <<<"$names")
+  [[ $ROLE == control-plane ]] || names=$(grep -E '/(pause|kube-proxy):[^/]+$' <<<"$names")
+  [[ $KUBE_PROXY == yes ]] || names=$(grep -v /kube-proxy: <<<"$names")
+  mapfile -t IMAGES <<<"$names"
+  IMAGES+=("${EXTRA_IMAGES[@]}")
+}
+
+# The label keeps the kubelet from collecting the one image that it could not pull again by itself.
+pull_images() {
+  local image job jobs=() status=0
+  for image in "${IMAGES[@]}"; do
+    pull "$image" &
+    jobs+=($!)
+  done
+  for job in "${jobs[@]}"; do wait "$job" || status=1; done
+  ((status == 0)) && ctr -n k8s.io images label "$PAUSE_IMAGE" io.cri-containerd.pinned=pinned
+}

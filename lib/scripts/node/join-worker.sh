@@ -1,0 +1,37 @@
+# Joins a worker with the token that `prepare` left on it.
+
+# Only a definite answer counts: the API says that the Node is gone, or the kubelet's certificate has run out.
+was_evicted() {
+  local certificate=/var/lib/kubelet/pki/kubelet-client-current.pem
+  if [[ -f $certificate ]] && ! openssl x509 -in "$certificate" -noout -checkend 0; then return 0; fi
+  [[ $(kube_once get node "$NODE_NAME" 2>&1) == *"(NotFound)"* ]]
+}
+
+step_join() {
+  begin_on_node join
+  # An earlier attempt that was cut off after kubeadm's work.
+  if is_state joining && kubelet_is_up && kube_once get node "$NODE_NAME"; then become_member; fi
+  if is_state member && ! was_evicted; then
+    set_backends "${API_SERVERS[@]}"
+    return
+  fi
+  [[ -f $STATE/token ]] || die "the node is no longer in the cluster. Give the component a new reconcile and run pulumi up to join it again."
+  if ! is_state blank; then
+    say "clearing away an earlier join"
+    mark state joining
+    reset_kubernetes
+  fi
+  say "joining the cluster"
+  install_node joining
+  printf %s "$CA_CERTIFICATE" | write_file "$PKI/ca.crt" 644
+  update_proxy "${API_SERVERS[@]}"
+  await_api
+  write_discovery "{token: \"$(<"$STATE/token")\"}"
+  # kubeadm refuses to find this file, and writes it again.
+  rm "$PKI/ca.crt"
+  run_kubeadm join --config "$CONFIG/join.yaml" || {
+    show_journal kubelet
+    die "kubeadm join failed. Remove the cause and run pulumi up again: it starts this node afresh."
+  }
+  become_member
+}

@@ -1,0 +1,90 @@
+# Starting containerd and the kubelet, and putting a change back when one does not come up with it.
+
+show_journal() { journalctl -u "$1" -n 15 --no-pager -o cat || true; }
+containerd_is_up() { crictl info >/dev/null; }
+kubelet_is_up() { systemctl -q is-active kubelet && curl -fsS -m 2 "$KUBELET_HEALTH_URL" >/dev/null; }
+
+restart_unit() {
+  systemctl daemon-reload
+  systemctl reset-failed "$1" 2>/dev/null || true
+  systemctl enable -q "$1"
+  systemctl restart "$1"
+}
+
+# A unit that systemd has had to start again twice is not going to come up.
+is_up_or_failing() { "$1_is_up" || (($(systemctl show "$1" -p NRestarts --value) >= 2)); }
+restart_and_wait() { restart_unit "$1" && within 90 is_up_or_failing "$1" && "$1_is_up"; }
+
+# undo_service NAME CAUSE
+undo_service() {
+  local outcome="Nothing ran there before."
+  if [[ -s $STATE/previous/$1/list ]]; then
+    roll_back_group "$1"
+    outcome="The change was rolled back on this node."
+    restart_and_wait "$1" &>/dev/null || outcome="The change was rolled back, but $1 is still down."
+  fi
+  die "$2 $outcome"
+}
+
+# Containers belong to their shims and run on through either restart.
+restart_service() {
+  say "restarting $1"
+  apply_group "$1"
+  if restart_and_wait "$1"; then return; fi
+  show_journal "$1"
+  undo_service "$1" "$1 does not start with its new settings."
+}
+
+update_containerd() {
+  if differs containerd; then restart_service containerd; fi
+  if ! (pull_images); then undo_service containerd "$(sed "s/^$NODE_NAME: //" "$WORK/failure")"; fi
+  commit_group containerd
+}
+
+update_kubelet() {
+  differs kubelet || return 0
+  restart_service kubelet
+  commit_group kubelet
+}
+
+# What was stopped by hand. Starting it disturbs nothing.
+start_stopped_services() {
+  local unit
+  systemctl daemon-reload
+  for unit in containerd.service pulumi-kubeadm-proxy.service kubelet.service; do
+    [[ ! -f /etc/systemd/system/$unit ]] || systemctl enable -q --now "$unit" || true
+  done
+}
+
+start_timers() {
+  local timer
+  for timer in "${TIMERS[@]}"; do systemctl enable -q --now "$timer"; done
+}
+
+# The groups that no running process has to be told about.
+update_quiet_groups() {
+  update_group tools systemctl daemon-reload
+  update_group cni true
+  set_up_kernel
+}
+
+# Everything that kubeadm expects to find. kubeadm starts the kubelet itself.
+install_node() {
+  mark name "$NODE_NAME" role "$ROLE" ip "$NODE_IP" state "$1"
+  update_quiet_groups
+  update_group commands run_pre_kubeadm_commands
+  update_group files true
+  update_group kubeadm true
+  update_containerd
+  update_group kubelet systemctl daemon-reload
+  systemctl enable -q kubelet
+}
+
+# A new member has no maintenance to catch up on.
+become_member() {
+  start_timers
+  echo "$MAINTENANCE_REVISION" | write_file "$STATE/maintained" 600
+  sync
+  mark state member
+  rm -f "$STATE"/{token,discovery.conf}
+}

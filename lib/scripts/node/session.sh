@@ -1,0 +1,34 @@
+# What the steps that run on a node have in common.
+
+# Staging is by name, so that two entries for one machine cannot overwrite each other before that is noticed.
+use_stage() {
+  STAGE=$STATE/staged/$NODE_NAME
+  PATH=$STAGE/tools/usr/local/bin:$PATH
+  export CONTAINER_RUNTIME_ENDPOINT=unix:///run/containerd/containerd.sock
+}
+
+begin_on_node() {
+  begin "$1"
+  use_stage
+  lock node
+  require_same_machine
+  [[ $ROLE == worker ]] || KUBE=(--kubeconfig /etc/kubernetes/admin.conf)
+}
+
+run_kubeadm() { timeout 1200 kubeadm "$@"; }
+
+# write_discovery USER_YAML: the kubeconfig through which kubeadm finds the cluster and the kubelet asks for its certificate.
+write_discovery() {
+  printf '%s\n' "apiVersion: v1" "kind: Config" "current-context: join" \
+    "clusters: [{name: cluster, cluster: {server: \"https://$API_ENDPOINT\", certificate-authority-data: $(base64 -w0 "$PKI/ca.crt")}}]" \
+    "contexts: [{name: join, context: {cluster: cluster, user: join}}]" \
+    "users: [{name: join, user: $1}]" | write_file "$STATE/discovery.conf" 600
+}
+
+api_answers() { curl -sS -m 5 --cacert "$PKI/ca.crt" -o /dev/null "https://$API_ENDPOINT/livez"; }
+
+await_api() {
+  local advice="Check that this machine reaches port 6443 on the control-plane nodes."
+  [[ -n $PROXY_IMAGE ]] || advice="Check that controlPlaneEndpoint resolves on this machine and leads to port 6443 of the control-plane nodes."
+  await 120 "the API at $API_ENDPOINT" "$advice" api_answers
+}

@@ -1,0 +1,72 @@
+# Takes Kubernetes off a machine. `kubeadm reset` is not used: it needs the API, and takes a failure to leave etcd for a warning.
+
+KUBERNETES_FOLDERS=(/etc/kubernetes /var/lib/kubelet /var/lib/etcd /var/lib/cni /run/flannel /var/log/pods /var/log/containers)
+
+stop_units() {
+  local unit
+  for unit in "$@"; do
+    systemctl disable "$unit" 2>/dev/null || true
+    systemctl stop "$unit" 2>/dev/null || ! systemctl -q is-active "$unit"
+  done
+}
+
+remove_pods() {
+  local id
+  [[ -x /usr/local/bin/crictl && -x /usr/local/bin/ctr ]] || return 0
+  systemctl -q is-active containerd || systemctl start containerd || return 0
+  within 30 crictl info >/dev/null || true
+  # A network plugin that needs the API can refuse to let go of a pod. Its processes are ended regardless.
+  timeout 90 crictl rmp --all --force || true
+  for id in $(ctr -n k8s.io tasks list -q); do ctr -n k8s.io tasks delete --force "$id" || true; done
+  for id in $(ctr -n k8s.io containers list -q); do ctr -n k8s.io containers delete "$id" || true; done
+}
+
+mounts_below() {
+  local folder
+  folder=$(readlink -f "$1")
+  findmnt -rno TARGET | { grep -F "$folder/" || true; } | sed -n "\\|^$folder/|p" | sort -r
+}
+
+# empty_folder PATH. A volume that is still mounted holds somebody's data, so nothing is deleted while one is.
+empty_folder() {
+  local mount
+  [[ -d $1 ]] || return 0
+  for mount in $(mounts_below "$1"); do
+    mount=$(printf '%b' "$mount")
+    timeout 30 umount "$mount" || umount --lazy "$mount" || true
+  done
+  [[ -z $(mounts_below "$1") ]] || die "$(mounts_below "$1" | sed -n 1p) cannot be unmounted, so $1 was not emptied. Unmount it and try again."
+  find "$1/" -xdev -mindepth 1 -delete
+  rmdir "$1" 2>/dev/null || true
+}
+
+# Only the chains of kube-proxy, the kubelet and flannel go. The host's own firewall stays.
+remove_rules() {
+  local tool table rules ours='(KUBE|FLANNEL)-'
+  for tool in iptables ip6tables; do
+    for table in filter nat mangle; do
+      rules=$("$tool" -w 10 -t "$table" -S 2>/dev/null) || continue
+      {
+        echo "*$table"
+        sed -nE "/^-A $ours/d; /-j $ours/s/^-A/-D/p" <<<"$rules"
+        sed -nE "/^-N $ours/s/^-N/-F/p" <<<"$rules"
+        sed -nE "/^-N $ours/s/^-N/-X/p" <<<"$rules"
+        echo COMMIT
+      } | "$tool-restore" -w 10 --noflush || true
+    done
+  done
+  if command -v nft; then
+    nft delete table ip kube-proxy || true
+    nft delete table ip6 kube-proxy || true
+  fi
+}
+
+reset_kubernetes() {
+  local folder link
+  stop_units kubelet.service pulumi-kubeadm-{backends,approve,renew}.timer pulumi-kubeadm-proxy.service
+  remove_pods
+  for folder in "${KUBERNETES_FOLDERS[@]}"; do empty_folder "$folder"; done
+  rm -f /etc/cni/net.d/10-flannel.conflist /opt/cni/bin/flannel "$CONFIG"/proxy/backends.cfg "$STATE"/{backends,discovery.conf}
+  for link in cni0 flannel.1; do ip link delete "$link" 2>/dev/null || true; done
+  remove_rules
+}

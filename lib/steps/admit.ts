@@ -1,0 +1,49 @@
+import { apiEndpoint, type GroupPlan } from "../model/node-plan";
+import { clusterScripts, type Membership, membershipVariables, perNode } from "./membership";
+import { fromBase64, loadScripts, Report, stepInput, type Variables } from "./remote";
+
+function controlPlaneVariables({ cluster, args }: GroupPlan): Variables {
+  return {
+    VERSION: cluster.version,
+    API_HOST: cluster.apiHost,
+    ENCRYPT_SECRETS: args.encryptSecrets ?? true,
+    POD_NETWORK_NAME: cluster.podNetwork,
+    FIXED: {
+      clusterName: `clusterName ${cluster.name}`,
+      controlPlaneEndpoint: `controlPlaneEndpoint ${apiEndpoint(cluster)}`,
+      podSubnet: `podSubnet ${cluster.podSubnet}`,
+      serviceSubnet: `serviceSubnet ${cluster.serviceSubnet}`,
+      dnsDomain: `dnsDomain ${cluster.dnsDomain}`,
+    },
+  };
+}
+
+export function admitInput(membership: Membership): string {
+  const { group, nodes } = membership;
+  const variables = {
+    ...membershipVariables(membership),
+    CLUSTER_OF: perNode(nodes, ({ facts }) => facts.cluster),
+    TOKEN_OF: perNode(nodes, ({ facts }) => facts.token),
+    DRAIN_DUE: perNode(nodes, ({ facts }) => facts.drainDue),
+    ...(group.role === "control-plane" && controlPlaneVariables(group)),
+  };
+  return stepInput(variables, loadScripts(...clusterScripts(group, "admit")), "step_admit");
+}
+
+export interface Admission {
+  stamp: string;
+  /** The nonces in the ledger: machines that must not be wiped. */
+  keep: string[];
+  /** Secret. The files that control-plane nodes share, by their name under /etc/kubernetes/pki. */
+  pki: Record<string, string>;
+}
+
+export function parseAdmission(stdout: string): Admission {
+  const report = new Report(stdout);
+  const files = report.all("pki").map((line) => line.split(" "));
+  return {
+    stamp: report.one("stamp"),
+    keep: report.all("keep"),
+    pki: Object.fromEntries(files.map(([name, text = ""]) => [name, fromBase64(text)])),
+  };
+}

@@ -1,0 +1,66 @@
+// What `admit` and `settle` are both told of a component.
+import type { Facts } from "../model/facts";
+import { laneCount } from "../model/lanes";
+import { drainSettings, type GroupPlan, type NodePlan, taintsOf } from "../model/node-plan";
+import type { Ownership } from "./prepare";
+import type { Scalar, Variables } from "./remote";
+
+export interface ListedNode {
+  plan: NodePlan;
+  facts: Facts;
+}
+
+export interface Membership extends Ownership {
+  /** As messages name it: `WorkerPool "gpu"`. */
+  component: string;
+  group: GroupPlan;
+  clusterId: string;
+  /** The control-plane node on which the step runs. */
+  member: string;
+  /** Sorted by name. */
+  nodes: ListedNode[];
+  offline: string[];
+  maxUnavailable: number;
+}
+
+export function perNode(nodes: ListedNode[], value: (node: ListedNode) => Scalar): Record<string, Scalar> {
+  return Object.fromEntries(nodes.map((node) => [node.plan.name, value(node)]));
+}
+
+export function membershipVariables(membership: Membership): Variables {
+  const { group, nodes, offline, maxUnavailable } = membership;
+  const drain = drainSettings(group);
+  const taints = ({ plan }: ListedNode): string =>
+    taintsOf(plan)
+      .map(({ key, value = "", effect }) => `${key}=${value}:${effect}`)
+      .join(" ");
+  return {
+    NODE_NAME: membership.member,
+    COMPONENT: membership.component,
+    ROLE: group.role,
+    OWNER: membership.owner,
+    CLAIM: membership.claim,
+    CLUSTER_ID: membership.clusterId,
+    LOOK_AGAIN: group.args.reconcile,
+    NODES: nodes.map(({ plan }) => plan.name),
+    OFFLINE: offline,
+    MAX_UNAVAILABLE: maxUnavailable,
+    LANES: laneCount(maxUnavailable, offline.length),
+    DRAIN_TIMEOUT: drain.timeoutSeconds,
+    DRAIN_FORCE: drain.force,
+    NONCE_OF: perNode(nodes, ({ facts }) => facts.nonce),
+    STAMP_OF: perNode(nodes, ({ facts }) => facts.stamp),
+    ADDRESS_OF: perNode(nodes, ({ facts }) => facts.nodeIP),
+    NAME_AT: Object.fromEntries(nodes.map(({ plan, facts }) => [facts.nodeIP, plan.name])),
+    PROVIDER_OF: perNode(nodes, ({ plan }) => plan.node.providerID),
+    TAINTS_OF: perNode(nodes, taints),
+  };
+}
+
+const SHARED = ["drain", "cluster/ledger", "cluster/nodes", "cluster/removal"];
+
+/** These steps carry their own scripts: a pool's stack may have another version of the package than the member has. */
+export function clusterScripts(group: GroupPlan, step: "admit" | "settle"): string[] {
+  const own = group.role === "worker" ? [] : ["control-plane/etcd", `cluster/${step}-control-plane`];
+  return [...SHARED, `cluster/${step}`, ...own, ...(step === "settle" ? ["control-plane/serving-certificates"] : [])];
+}

@@ -1,0 +1,65 @@
+// The steps that run the scripts which `prepare` left on a node: init, join, converge and resume.
+import type { Facts } from "../model/facts";
+import { quote } from "../model/shell-quote";
+import { nodeScript } from "../render/paths";
+import { fromBase64, Report, stepInput, type Variables } from "./remote";
+
+function onNode(step: string, name: string, { nonce, stamp }: Facts, variables: Variables = {}): string {
+  const script = nodeScript(name);
+  const gone = `${name}: the machine was wiped or replaced since it was prepared. Give the node a new id, or the component a new reconcile, and run pulumi up.`;
+  return stepInput(
+    { NONCE: nonce, STAMP: stamp, ...variables },
+    `[ -f ${script} ] || { echo ${quote(gone)} >&2; exit 1; }`,
+    `source ${script} step_${step}`,
+  );
+}
+
+export function initInput(name: string, facts: Facts, offline: string[]): string {
+  return onNode("init", name, facts, { OFFLINE: offline.join(", ") });
+}
+
+export interface Identity {
+  cluster: string;
+  /** Of the machine on which `init` ran. */
+  nonce: string;
+  caCertificate: string;
+}
+
+export function parseIdentity(stdout: string): Identity {
+  const report = new Report(stdout);
+  return {
+    cluster: report.one("cluster"),
+    nonce: report.one("nonce"),
+    caCertificate: fromBase64(report.one("caCertificate")),
+  };
+}
+
+export function controlPlaneJoinInput(
+  name: string,
+  facts: Facts,
+  apiServers: string[],
+  pki: Record<string, string>,
+): string {
+  return onNode("join", name, facts, { API_SERVERS: apiServers.toSorted(), PKI_FILES: pki });
+}
+
+export function workerJoinInput(name: string, facts: Facts, apiServers: string[], caCertificate: string): string {
+  return onNode("join", name, facts, { API_SERVERS: apiServers.toSorted(), CA_CERTIFICATE: caCertificate });
+}
+
+export function convergeInput(
+  name: string,
+  facts: Facts,
+  controlPlane?: { listed: number; apiServers: string[] },
+): string {
+  return onNode(
+    "converge",
+    name,
+    facts,
+    controlPlane && { LISTED: controlPlane.listed, API_SERVERS: controlPlane.apiServers.toSorted() },
+  );
+}
+
+export function resumeInput(name: string, facts: Facts): string {
+  return onNode("resume", name, facts);
+}

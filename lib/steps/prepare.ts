@@ -1,0 +1,165 @@
+import { ARCHITECTURES, type Download, downloads } from "../model/artifacts";
+import type { Facts, MachineState } from "../model/facts";
+import { flannelImages, imagesConfiguration, proxyImage } from "../model/images";
+import { apiEndpoint, drainSettings, kubeletVersion, type NodePlan, usesLoopback } from "../model/node-plan";
+import { quote } from "../model/shell-quote";
+import { containerdFiles } from "../render/containerd";
+import { toYaml } from "../render/formats";
+import { hostFiles, proxyEnvironment, timers, trustedCAs } from "../render/host";
+import { clusterConfiguration, kubeadmFiles } from "../render/kubeadm";
+import { allowsCgroupV1, kubeletFiles, kubeletHealthUrl } from "../render/kubelet";
+import type { ManagedFile } from "../render/paths";
+import { proxyFiles } from "../render/proxy";
+import { type InstalledPlugin, type RenderedRegistries, renderRegistries } from "../render/registries";
+import { loadScripts, Report, stepInput, type Variables } from "./remote";
+
+const NODE_SCRIPTS = ["session", "checks", "host", "downloads", "images", "services", "proxy", "prepare", "converge"];
+const CONTROL_PLANE_SCRIPTS = [
+  "etcd",
+  "static-pods",
+  "certificates",
+  "serving-certificates",
+  "backup",
+  "init",
+  "join",
+  "converge",
+];
+const SHARED = ["groups", "trust", "drain", "reset", ...NODE_SCRIPTS.map((name) => `node/${name}`)];
+const SCRIPTS = {
+  worker: [...SHARED, "node/join-worker"],
+  "control-plane": [...SHARED, "cluster/ledger", ...CONTROL_PLANE_SCRIPTS.map((name) => `control-plane/${name}`)],
+};
+
+export interface Ownership {
+  owner: string;
+  claim: string;
+}
+
+function registriesOf({ args }: NodePlan, arch: (typeof ARCHITECTURES)[number] = "amd64"): RenderedRegistries {
+  return renderRegistries(args.registries ?? [], { arch, downloadMirror: args.downloadMirror });
+}
+
+export function managedFiles(plan: NodePlan): ManagedFile[] {
+  const registries = registriesOf(plan);
+  return [
+    ...hostFiles(plan),
+    ...containerdFiles(plan, registries),
+    ...kubeletFiles(plan, registries),
+    ...proxyFiles(plan),
+    ...kubeadmFiles(plan),
+  ];
+}
+
+/** For both architectures: only the machine knows which it has. */
+function downloadTable(plan: NodePlan): Record<string, string> {
+  const { role, cluster, args } = plan;
+  const row = ({ version, kind, url, checksumUrl }: Download): string =>
+    `${version} ${kind} ${new URL(url)} ${new URL(checksumUrl)}`;
+  const entries = ARCHITECTURES.flatMap((arch) => {
+    const wanted = downloads({
+      ...args,
+      role,
+      arch,
+      clusterVersion: cluster.version,
+      kubeletVersion: kubeletVersion(plan),
+    });
+    const plugins = registriesOf(plan, arch).plugins.map((plugin) => plugin.download);
+    return [...wanted, ...plugins].map((download) => [`${arch}/${download.name}`, row(download)]);
+  });
+  return Object.fromEntries(entries);
+}
+
+function pullSettings(plan: NodePlan): Variables {
+  const { plugins, pullAuth } = registriesOf(plan);
+  const byHost = (value: (plugin: InstalledPlugin) => string): Record<string, string> =>
+    Object.fromEntries(plugins.map((plugin) => [plugin.host, value(plugin)]));
+  const exported = (env: Record<string, string>): string =>
+    Object.entries(env)
+      .map(([name, value]) => `export ${quote(`${name}=${value}`)}`)
+      .join("\n");
+  return {
+    PULL_AUTH: pullAuth,
+    PLUGIN_FOR: byHost((plugin) => plugin.executable),
+    PLUGIN_DOWNLOAD: byHost((plugin) => plugin.download.name),
+    PLUGIN_ENVIRONMENT: byHost((plugin) => exported(plugin.env)),
+  };
+}
+
+/** The values that stay on the machine, for the later steps and the timers. */
+function settings(plan: NodePlan): Variables {
+  const { cluster, args } = plan;
+  const proxy = proxyEnvironment(plan);
+  const drain = drainSettings(plan);
+  return {
+    NODE_NAME: plan.name,
+    ROLE: plan.role,
+    HOST: plan.node.host,
+    KUBELET_VERSION: kubeletVersion(plan),
+    KUBELET_HEALTH_URL: kubeletHealthUrl(plan),
+    API_ENDPOINT: apiEndpoint(cluster),
+    API_PORT: cluster.apiPort,
+    PROXY_IMAGE: usesLoopback(cluster) ? proxyImage(cluster.imageRepository) : "",
+    PROXY_URL: proxy.HTTPS_PROXY,
+    PROXY_EXCEPTIONS: proxy.NO_PROXY,
+    IGNORED: args.ignorePreflightErrors ?? [],
+    TIMERS: timers(plan).map(({ name }) => `${name}.timer`),
+    ENCRYPT_SECRETS: args.encryptSecrets ?? true,
+    DRAIN_TIMEOUT: drain.timeoutSeconds,
+    DRAIN_FORCE: drain.force,
+    MIN_READY_SECONDS: args.minReadySeconds ?? 0,
+    MAINTENANCE_REVISION: args.maintenance?.revision,
+    MAINTENANCE_REBOOT: args.maintenance?.reboot ?? false,
+    ...pullSettings(plan),
+  };
+}
+
+/** `peers` is never read. Like `id` and `reconcile`, it is there so that a change to it runs the step again. */
+export function prepareInput(plan: NodePlan, { owner, claim }: Ownership, peers: string[]): string {
+  const { role, cluster, args, node } = plan;
+  const kept = settings(plan);
+  const loopback = usesLoopback(cluster);
+  const variables = {
+    ...kept,
+    SETTINGS: Object.keys(kept),
+    OWNER: owner,
+    CLAIM: claim,
+    LOOK_AGAIN: [node.id, args.reconcile, ...peers],
+    WANTED_IP: node.nodeIP,
+    NODE_SUBNET: args.nodeSubnet,
+    POD_SUBNET: cluster.podSubnet,
+    SERVICE_SUBNET: cluster.serviceSubnet,
+    PORTS: [
+      10250,
+      ...(loopback ? [cluster.apiPort] : []),
+      ...(role === "worker" ? [] : [6443, 2379, 2380, 10257, 10259]),
+    ],
+    CGROUP_V1_ALLOWED: allowsCgroupV1(plan),
+    TRUSTED_CAS: trustedCAs(plan),
+    DOWNLOADS: downloadTable(plan),
+    IMAGES_CONFIG: toYaml(role === "worker" ? imagesConfiguration(cluster) : clusterConfiguration(plan)),
+    KUBE_PROXY: cluster.kubeProxyMode !== "none",
+    EXTRA_IMAGES: [
+      ...(cluster.podNetwork === "flannel" ? Object.values(flannelImages(cluster.imageRepository)) : []),
+      ...(loopback ? [proxyImage(cluster.imageRepository)] : []),
+    ],
+    FILES: Object.fromEntries(
+      managedFiles(plan).map(({ group, mode, path, text }) => [`${group} ${mode} ${path}`, text]),
+    ),
+  };
+  return stepInput(variables, loadScripts(...SCRIPTS[role]), "step_prepare");
+}
+
+export function parseFacts(stdout: string): Facts {
+  const report = new Report(stdout);
+  return {
+    nonce: report.one("nonce"),
+    stamp: report.one("stamp"),
+    state: report.one("state") as MachineState,
+    nodeIP: report.one("nodeIP"),
+    pauseImage: report.one("pauseImage"),
+    cluster: report.all("cluster")[0],
+    serving: report.all("serving").length > 0,
+    drainDue: report.one("drainDue") === "yes",
+    token: report.all("token")[0],
+  };
+}

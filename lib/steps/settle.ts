@@ -1,0 +1,112 @@
+import { createHash } from "node:crypto";
+import type { NodeStatus } from "../model/args/node";
+import { CONTROL_PLANE_TAINT, type NodePlan, taintsOf, usesLoopback } from "../model/node-plan";
+import { valueAt } from "../model/problems";
+import { flannelObjects } from "../render/flannel";
+import { toYaml } from "../render/formats";
+import { clusterConfiguration, kubeProxyConfiguration } from "../render/kubeadm";
+import type { Credentials } from "../render/kubeconfig";
+import { clusterScripts, type Membership, membershipVariables } from "./membership";
+import { loadScripts, Report, stepInput, type Variables } from "./remote";
+
+const NOT_LOAD_BALANCED = "node.kubernetes.io/exclude-from-external-load-balancers";
+
+function list(items: object[]): string {
+  return JSON.stringify({ apiVersion: "v1", kind: "List", items });
+}
+
+/** A control-plane node that takes workloads should take their traffic too. */
+function labelsOf({ role, node }: NodePlan): Record<string, string> {
+  if (role === "worker") return node.labels ?? {};
+  return {
+    [CONTROL_PLANE_TAINT.key]: "",
+    ...(node.taints?.length !== 0 && { [NOT_LOAD_BALANCED]: "" }),
+    ...node.labels,
+  };
+}
+
+function nodeObject(plan: NodePlan): object {
+  return {
+    apiVersion: "v1",
+    kind: "Node",
+    metadata: { name: plan.name, labels: labelsOf(plan), annotations: plan.node.annotations },
+  };
+}
+
+function toleratesDns(plan: NodePlan): boolean {
+  const tolerated = [CONTROL_PLANE_TAINT.key, "CriticalAddonsOnly"];
+  return taintsOf(plan).every(
+    ({ key, effect }) => effect === "PreferNoSchedule" || (effect === "NoSchedule" && tolerated.includes(key)),
+  );
+}
+
+function controlPlaneVariables({ group, nodes }: Membership, now: Date): Variables {
+  const { cluster } = group;
+  const { dns = {} } = clusterConfiguration(group);
+  const kubeProxy = kubeProxyConfiguration(group);
+  const digest = (settings: unknown): string =>
+    createHash("sha256")
+      .update(toYaml([cluster.version, cluster.imageRepository, settings]))
+      .digest("hex")
+      .slice(0, 16);
+  return {
+    LOOPBACK: usesLoopback(cluster),
+    KUBE_PROXY: kubeProxy !== undefined,
+    DNS: valueAt(dns, ["disabled"]) !== true,
+    DNS_CAN_RUN: kubeProxy !== undefined && nodes.some(({ plan }) => toleratesDns(plan)),
+    POD_NETWORK: cluster.podNetwork === "flannel" ? list(flannelObjects(cluster)) : "",
+    ADD_ON_DIGEST: { "kube-proxy": kubeProxy ? digest(kubeProxy) : "none", coredns: digest(dns) },
+    // Runs the step in each new quarter, so that the kubeconfig is reissued in time.
+    QUARTER: `${now.getUTCFullYear()}-${Math.floor(now.getUTCMonth() / 3) + 1}`,
+  };
+}
+
+export function settleInput(membership: Membership, admitStamp: string, now: Date): string {
+  const { group } = membership;
+  const plans = membership.nodes.map(({ plan }) => plan);
+  const controlPlane = group.role === "control-plane";
+  const variables = {
+    ...membershipVariables(membership),
+    ADMIT_STAMP: admitStamp,
+    NODE_OBJECTS: list(plans.map(nodeObject)),
+    LOAD_BALANCED: plans
+      .filter((plan) => controlPlane && !(NOT_LOAD_BALANCED in labelsOf(plan)))
+      .map((plan) => plan.name),
+    SIGN_KUBELET_CERTIFICATES: group.cluster.signKubeletCertificates,
+    MIN_READY_SECONDS: group.args.minReadySeconds ?? 0,
+    ...(controlPlane && controlPlaneVariables(membership, now)),
+  };
+  return stepInput(variables, loadScripts(...clusterScripts(group, "settle")), "step_settle");
+}
+
+export interface Settlement {
+  nodes: Record<string, NodeStatus>;
+  available: number;
+  /** Listed nodes that this run did not touch, and that are not Ready. */
+  unhealthy: string[];
+  keep: string[];
+}
+
+export function parseSettlement(stdout: string): Settlement {
+  const report = new Report(stdout);
+  const rows = report.all("node").map((line) => line.split(" "));
+  const entries = rows.map(([name, uid = "", nodeIP = "", kubeletVersion = "", ready, , ...id]) => {
+    const providerID = id.join(" ");
+    return [name, { uid, nodeIP, ...(providerID && { providerID }), kubeletVersion, ready: ready === "True" }];
+  });
+  return {
+    nodes: Object.fromEntries(entries),
+    available: rows.filter((row) => row[5] === "yes").length,
+    unhealthy: report.all("unhealthy"),
+    keep: report.all("keep"),
+  };
+}
+
+export function parseCredentials(stdout: string): Credentials {
+  const report = new Report(stdout);
+  return { clientCertificate: report.one("clientCertificate"), clientKey: report.one("clientKey") };
+}
+
+export function parseExpiry(stdout: string): string {
+  return new Report(stdout).all("expiry").sort()[0] as string;
+}
