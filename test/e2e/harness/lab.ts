@@ -1,0 +1,37 @@
+import { join } from "node:path";
+import { checkout, start, succeeded } from "./process";
+
+/**
+ * Boots blank machines in a lab named for the scenario, and returns what `lab up` prints with the lab's commands.
+ * `parts` are the optional parts to build: provider, newer, ecr, ingress. With LAB_KEEP set, `down` leaves the lab up.
+ */
+export async function startLab(name, machines, parts = []) {
+  const env = { ...process.env, LAB_NAME: name, LAB_PARTS: parts.join(" "), INIT_CWD: checkout, NO_COLOR: "1" };
+  const begin = (args, { cwd = checkout, ...options } = {}) =>
+    start(join(checkout, "test/lab/lab.sh"), args, { ...options, env: { ...env, INIT_CWD: cwd, ...options.env } });
+  const command = async (args, options = {}) => (await succeeded(begin(args, options))).stdout.trim();
+
+  await command(["down"]);
+  const described = JSON.parse(await command(["up", ...machines]));
+  const plugin = await command(["run", "sh", "-c", "command -v pulumi-resource-command"]);
+  console.log(
+    `Scenario ${name} runs on ${plugin.includes("stand-in") ? "the stand-in for the" : "the real"} command plugin.`,
+  );
+  return {
+    ...described,
+    /** Holds ca.crt, ca.key, hosts, and id (the SSH key). */
+    folder: await command(["run", "printenv", "LAB_FOLDER"]),
+    /** Runs a line of shell as root on a machine, without SSH, and returns its stdout. */
+    ssh: (machine, script, options = {}) => command(["ssh", machine, script], options),
+    /** Runs a program in the lab's network and returns its stdout. */
+    run: (args, options = {}) => command(["run", ...args], options),
+    /** Starts one there. `down` ends it. */
+    spawn: (args, options = {}) => begin(["run", ...args], options),
+    stop: (machine) => command(["stop", machine]),
+    start: (machine) => command(["start", machine]),
+    reimage: (machine) => command(["reimage", machine]),
+    down: () => (process.env.LAB_KEEP ? undefined : command(["down"])),
+    /** `nodes` for machines that are named as their Nodes. */
+    nodes: (...names) => Object.fromEntries(names.map((node) => [node, { host: described.hosts[node] }])),
+  };
+}

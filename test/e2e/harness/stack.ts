@@ -1,0 +1,96 @@
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { checkout, succeeded } from "./process";
+
+/** The usual program: a control plane, and any pools by name. Arguments are laid over the lab's own. */
+export function clusterProgram({ kubeadm, lab }, { controlPlane, pools = {} }) {
+  const plane = new kubeadm.ControlPlane("main", { ...lab.site, ...lab.controlPlane, ...controlPlane });
+  const made = Object.entries(pools).map(([name, args]) => [
+    name,
+    new kubeadm.WorkerPool(name, { ...lab.site, cluster: plane.cluster, ...args }),
+  ]);
+  return { plane, pools: Object.fromEntries(made) };
+}
+
+function source(program, data, lab) {
+  const { hosts, site, controlPlane, versions } = lab;
+  return `const pulumi = require("@pulumi/pulumi");
+const context = {
+  pulumi,
+  kubeadm: require(${JSON.stringify(checkout)}),
+  get k8s() { return require("@pulumi/kubernetes"); },
+  get command() { return require("@pulumi/command"); },
+  lab: ${JSON.stringify({ hosts, site, controlPlane, versions })},
+  cluster: (spec) => (${clusterProgram})(context, spec),
+};
+const { plane, pools = {}, outputs } = (${program})(context, ${JSON.stringify(data, null, 2)});
+const facts = ({ nodes, readyNodes, availableNodes }) => ({ nodes, readyNodes, availableNodes });
+module.exports = {
+  ...(plane && { kubeconfig: plane.kubeconfig, cluster: plane.cluster, nodes: plane.nodes, pauseImage: plane.pauseImage, certificatesExpireAt: plane.certificatesExpireAt }),
+  pools: Object.fromEntries(Object.entries(pools).map(([name, pool]) => [name, facts(pool)])),
+  ...outputs,
+};
+`;
+}
+
+/** A Pulumi project and stack in the lab. All that `pulumi` prints is also in pulumi.log in its folder. */
+export async function createStack(lab, name = "test") {
+  const cwd = join(lab.folder, `project-${name}`);
+  const log = join(cwd, "pulumi.log");
+  const kubeconfig = join(cwd, "kubeconfig");
+  mkdirSync(cwd, { recursive: true });
+  symlinkSync(join(checkout, "node_modules"), join(cwd, "node_modules"));
+  writeFileSync(join(cwd, "package.json"), "{}");
+  writeFileSync(join(cwd, "Pulumi.yaml"), "name: lab\nruntime: {name: nodejs, options: {typescript: false}}\n");
+  const begin = (...args) => lab.spawn(["pulumi", ...args, "--non-interactive"], { cwd, log });
+  const quietly = (...args) => lab.run(["pulumi", ...args], { cwd });
+  const UP = ["up", "--yes", "--skip-preview"];
+  await quietly("stack", "init", name);
+
+  const stack = {
+    cwd,
+    stateFile: join(lab.folder, "state/.pulumi/stacks/lab", `${name}.json`),
+    /** The stack's outputs, secrets included, as of the last `up`. */
+    outputs: undefined,
+    /**
+     * Sets the program. It is copied as text, so it may use nothing but its two arguments:
+     * ({ pulumi, kubeadm, k8s, command, lab, cluster }, data). It returns { plane, pools, outputs }, each optional;
+     * `cluster(spec)` makes what `clusterProgram` does. `write(spec)` alone takes that program.
+     */
+    write(data, program = (context, spec) => context.cluster(spec)) {
+      writeFileSync(join(cwd, "index.js"), source(program, data, lab));
+      return stack;
+    },
+    /** Must succeed. Returns what it printed. */
+    async up(...flags) {
+      const { output } = await succeeded(begin(...UP, ...flags));
+      stack.outputs = JSON.parse(await quietly("stack", "output", "--json", "--show-secrets"));
+      if (stack.outputs.kubeconfig) writeFileSync(kubeconfig, stack.outputs.kubeconfig);
+      return output;
+    },
+    /** Must fail. Returns what it printed. */
+    async fails(args = UP) {
+      const { status, output } = await begin(...args).done;
+      if (status === 0) throw new Error(`pulumi ${args[0]} should have failed:\n${output}`);
+      return output;
+    },
+    /** Starts an `up` as the leader of its own process group. */
+    startUp: () => lab.spawn(["pulumi", ...UP, "--non-interactive"], { cwd, log, detached: true }),
+    pulumi: async (...args) => (await succeeded(begin(...args))).output,
+    destroy: () => stack.pulumi("destroy", "--yes", "--skip-preview"),
+    /** The steps of a preview that change something, as "op name". */
+    async plan() {
+      const { steps = [] } = JSON.parse(await quietly("preview", "--json"));
+      return steps.filter(({ op }) => op !== "same").map(({ op, urn }) => `${op} ${urn.split("::").at(-1)}`);
+    },
+    printed: () => readFileSync(log, "utf8"),
+    /** With the exported kubeconfig. Returns stdout. */
+    kubectl: (...args) => lab.run(["kubectl", "--kubeconfig", kubeconfig, ...args]),
+    get: async (...args) => JSON.parse(await stack.kubectl("get", ...args, "-o", "json")),
+    apply: (...items) =>
+      lab.run(["kubectl", "--kubeconfig", kubeconfig, "apply", "-f", "-"], {
+        input: JSON.stringify({ apiVersion: "v1", kind: "List", items }),
+      }),
+  };
+  return stack;
+}

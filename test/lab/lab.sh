@@ -1,0 +1,69 @@
+#!/usr/bin/env bash
+# Real machines on one Linux host. docs/testing.md describes the commands.
+set -euo pipefail
+shopt -s inherit_errexit
+
+LAB_SOURCE=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+for part in settings cache programs roots mirror images network machines environment; do
+  # shellcheck source=/dev/null
+  source "$LAB_SOURCE/parts/$part.sh"
+done
+
+usage() {
+  cat >&2 <<USAGE
+usage: npm run -s lab -- COMMAND
+  up NAME...            build what is missing, boot these blank machines, print their arguments as JSON
+  run COMMAND...        run a command in the lab's network, with pulumi and kubectl on PATH
+  ssh NAME COMMAND...   run a command as root on a machine
+  stop|start|reimage NAME
+  down                  remove everything but the build cache
+  build                 only build
+USAGE
+  exit 2
+}
+
+build() {
+  install_host_packages
+  build_tools
+  build_mirror
+  machine_root >/dev/null
+  start_network
+  push_images
+}
+
+up() {
+  local name
+  for name in "$@"; do
+    [[ $name =~ ^[a-z0-9]([a-z0-9-]{0,30}[a-z0-9])?$ ]] || die "\"$name\" is not a machine name: use lower-case letters, digits and -"
+  done
+  build >&2
+  for name in "$@"; do power_on "$name"; done
+  for name in "$@"; do await_ssh "$name"; done
+  describe "$@"
+}
+
+down() {
+  local machine
+  for machine in "$RUN"/machines/*/; do
+    [[ ! -d $machine ]] || power_off "$(basename "$machine")"
+  done
+  stop_network
+  rm -rf --one-file-system "$RUN"
+}
+
+[[ $# -gt 0 ]] || usage
+[[ $(uname) == Linux && $EUID == 0 ]] || die "the lab needs Linux and root"
+command=$1
+shift
+case $command:$# in
+  up:*) up "$@" ;;
+  build:0) build ;;
+  down:0) down ;;
+  run:[1-9]*) run_in_lab "$@" ;;
+  ssh:[2-9] | ssh:[1-9][0-9]*) run_on_machine "$@" ;;
+  stop:1) require_machine "$1" && power_off "$1" ;;
+  start:1) require_machine "$1" && power_on "$1" && await_ssh "$1" ;;
+  reimage:1) require_machine "$1" && reimage "$1" ;;
+  supervise:1) supervise "$1" ;;
+  *) usage ;;
+esac

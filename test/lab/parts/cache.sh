@@ -1,0 +1,41 @@
+# shellcheck shell=bash
+# Build results, kept outside the checkout under a digest of their inputs.
+
+digest() { sha256sum | cut -c1-12; }
+
+# cached NAME BUILDER ARGUMENT... prints the folder that `BUILDER FOLDER ARGUMENT...` filled.
+# The key is the builder's text and its arguments, so pass other cached folders as arguments.
+cached() {
+  local name=$1 builder=$2 folder
+  shift 2
+  folder=$CACHE/$name-$({ declare -f "$builder" && echo "$@"; } | digest)
+  if [[ ! -d $folder ]]; then
+    mkdir -p "$CACHE"
+    (
+      flock 9
+      [[ ! -d $folder ]] || exit 0
+      say "building $name"
+      rm -rf "$folder.part"
+      mkdir "$folder.part"
+      "$builder" "$folder.part" "$@" >&2
+      mv "$folder.part" "$folder"
+    ) 9>"$folder.lock"
+  fi
+  echo "$folder"
+}
+
+install_host_packages() {
+  local tool missing=()
+  local -A package=([mmdebstrap]=mmdebstrap [ip]=iproute2 [ssh]=openssh-client [sshd]=openssh-server [gcc]=build-essential
+    [docker-registry]=docker-registry [openssl]=openssl [jq]=jq [unshare]=util-linux)
+  for tool in "${!package[@]}"; do
+    command -v "$tool" >/dev/null || missing+=("${package[$tool]}")
+  done
+  command -v go >/dev/null || die "the lab builds its programs with Go 1.26 or later: install it from https://go.dev/dl/"
+  ((${#missing[@]})) || return 0
+  command -v apt-get >/dev/null || die "install these first: ${missing[*]}"
+  say "installing ${missing[*]}"
+  apt-get update -qq || say "some package lists were not updated"
+  # Runlevel 1 keeps the packages from starting their services on the host.
+  RUNLEVEL=1 DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${missing[@]}"
+}

@@ -1,0 +1,65 @@
+# shellcheck shell=bash
+# Images, pushed to the lab's registry under upstream's paths. Each file in images/ holds recipes.
+
+# layer NAME BUILDER ARGUMENT... prints a layer with what `BUILDER ROOT ARGUMENT...` put in ROOT.
+layer() {
+  local name=$1 folder
+  shift
+  folder=$(cached "layer-$name" make_layer "$(declare -f "$1" | digest)" "$@")
+  echo "$folder/layer.tgz"
+}
+
+make_layer() {
+  local out=$1 builder=$3
+  shift 3
+  mkdir "$out/root"
+  "$builder" "$out/root" "$@"
+  tar -C "$out/root" -cf - . | gzip -1 >"$out/layer.tgz"
+  rm -rf "$out/root"
+}
+
+copy_into() { install -D "$2" "$1$3"; }
+copy_tree() { cp -a "$2/." "$1"; }
+
+# program_layer PROGRAM EXECUTABLE PATH
+program_layer() {
+  local folder
+  folder=$(program "$1")
+  layer "$2" copy_into "$folder/$2" "$3"
+}
+
+base_layer() {
+  local root
+  root=$(image_root)
+  layer base copy_tree "$root"
+}
+
+# push IMAGE ENTRYPOINT LAYER...: IMAGE as upstream names it; ENTRYPOINT may be empty.
+push() {
+  local target=127.0.0.1:5000/${1#*/} entrypoint=$2 pushed layers
+  pushed=$CACHE/registry/pushed-$(echo "$@" | digest)
+  [[ ! -e $pushed ]] || return 0
+  say "pushing $1"
+  shift 2
+  layers=$(IFS=, && echo "$*")
+  in_network "$RUN/bin/crane" append --oci-empty-base -f "$layers" -t "$target" &>/dev/null
+  in_network "$RUN/bin/crane" mutate "$target" --set-platform "linux/$(go env GOARCH)" \
+    --env PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin ${entrypoint:+--entrypoint "$entrypoint"} &>/dev/null
+  touch "$pushed"
+}
+
+# product_says EXPRESSION prints a value of the product's lib/model/images.ts, which is `images` there.
+product_says() { node -p "const images = require('$LAB_SOURCE/../../dist/model/images.js'); $1"; }
+
+push_images() {
+  local recipe version
+  for recipe in "$LAB_SOURCE"/images/*.sh; do
+    # shellcheck source=/dev/null
+    source "$recipe"
+  done
+  for version in $(kubernetes_versions); do push_kubernetes "$version"; done
+  push_flannel
+  push_haproxy
+  push_toolbox
+  if wants ingress; then push_ingress_nginx; fi
+}
