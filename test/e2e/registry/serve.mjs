@@ -40,5 +40,3 @@ const servers = [
 ];
 await Promise.all(servers.map((server) => once(server, "listening")));
 console.log("listening");
-// The test holds the other end, so that the servers never outlive it.
-process.stdin.resume().on("end", () => process.exit());
