@@ -23,7 +23,7 @@ const NO_LEADER = "the controller cannot elect a leader or update Ingresses";
 /** What the controller needs before it can serve the webhook. */
 export function createWebhookBackend(site: Installation, dependsOn: pulumi.Resource[]): WebhookBackend {
   const command = {
-    create: site.accepted.then(() => KEYS_PROGRAM),
+    create: pulumi.output(site.accepted.then(() => KEYS_PROGRAM)),
     interpreter: ["node", "-e"],
     logging: "none" as const,
   };

@@ -3,9 +3,6 @@ import { afterEach, expect, test, vi } from "vitest";
 import { Installation } from "../../../lib/components/nginx-ingress/installation";
 import { install, isSecret, mockStack, resolved, warnings } from "./stack";
 
-// The provider stands for the resource that lives as long as its cluster.
-vi.mock("../../../lib/engine/lifetime", () => ({ clusterLifetime: (provider) => provider }));
-
 afterEach(() => vi.useRealTimers());
 
 const listed = ({ children }) =>
@@ -115,8 +112,8 @@ test("a first preview shows the pod and the webhook, though it knows neither key
 });
 
 test("every object goes with its cluster, except a load balancer's Service", async () => {
-  const apart = ({ children, provider }) =>
-    children.filter(({ opts }) => opts.deletedWith !== provider).map(({ kind, name }) => `${kind} ${name}`);
+  const apart = ({ children, init }) =>
+    children.filter(({ opts }) => opts.deletedWith !== init).map(({ kind, name }) => `${kind} ${name}`);
   expect(apart(await install({}))).toEqual(["Command ingress-webhook-keys"]);
   expect(apart(await install({ exposure: "LoadBalancer", admissionWebhook: false }))).toEqual([
     "Service ingress-controller",
@@ -190,4 +187,10 @@ test("a second installation is told all that it would share with the first", asy
   );
   const elsewhere = { className: "b", namespace: "b", nodeSelector: { zone: "b" } };
   await expect(acceptance({ nodeSelector: { zone: "a" } }, elsewhere)).resolves.toHaveLength(2);
+});
+
+test("a refusal keeps its wording when the SDK adds to it", async () => {
+  const error = await acceptance({ httpPort: 0 }).catch((caught) => caught);
+  error.message = `error serializing property "metadata": ${error.message}`;
+  expect(error.message).toMatch(/^NginxIngress "i0": httpPort/);
 });

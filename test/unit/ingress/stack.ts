@@ -4,6 +4,7 @@ import * as pulumi from "@pulumi/pulumi";
 import { waitForRPCs } from "@pulumi/pulumi/runtime/settings";
 import { vi } from "vitest";
 import { NginxIngress } from "../../../lib/components/nginx-ingress/nginx-ingress";
+import { recordLifetime } from "../../../lib/engine/lifetime";
 import { KEYS_PROGRAM } from "../../../lib/render/ingress/certificate";
 
 export const storedKeys = execFileSync(process.execPath, ["-e", KEYS_PROGRAM], { encoding: "utf8" });
@@ -35,10 +36,13 @@ export async function mockStack({ preview = false, generation = 1, hold = async 
     preview,
   );
   const provider = new k8s.Provider("cluster", {});
+  const init = new pulumi.ComponentResource("test:index:Init", "init");
+  recordLifetime(provider, init);
   const record = (args) => void made.push(args);
   return {
     children,
     provider,
+    init,
     add: (args, name = "ingress") => new NginxIngress(name, args, { provider, transformations: [record] }),
     done: () => waitForRPCs(),
     one: (kind, suffix = "") => children.find((child) => child.kind === kind && child.name.endsWith(suffix)),
