@@ -5,7 +5,7 @@ import type { RemoteProgram, Target } from "../operator/protocol";
 import { callWipe, onEach, type WipeAnswer } from "../operator/remote-calls";
 import { exitOnSignals } from "../operator/ssh";
 import type { Trouble } from "../operator/ssh-outcome";
-import { AS_ROOT } from "../steps/remote";
+import { RUN_STDIN } from "../steps/remote";
 import { wipeProgram } from "../steps/wipe";
 import { addSshOptions, type SshOptions, targetsOf } from "./ssh-options";
 
@@ -99,7 +99,7 @@ export function register(program: Command): void {
     exitOnSignals();
     const reports = await resetMachines(
       targets,
-      { asRoot: AS_ROOT, text: wipeProgram() },
+      { command: RUN_STDIN, text: wipeProgram() },
       { say: options.json ? console.error : console.log, confirm: options.yes ? async () => true : ask },
     );
     if (options.json) console.log(JSON.stringify({ version: 1, machines: reports }, null, 2));

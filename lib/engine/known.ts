@@ -46,7 +46,15 @@ export async function checked<T>(
   });
   if (problems.length === 0) return;
   const shown = problems.map((problem) => withoutSecrets(problem, secrets));
-  throw new pulumi.ResourceError(describeProblems(kind, name, shown), resource, true);
+  // Until the component is registered no child listens, and Node would warn of a rejection handled late.
+  await known(resource.urn);
+  throw refusal(resource, describeProblems(kind, name, shown));
+}
+
+/** An error without a stack trace. The SDK would prefix its message once for each input that waited for it. */
+export function refusal(resource: pulumi.Resource, message: string): Error {
+  const error = new pulumi.ResourceError(message, resource, true);
+  return Object.defineProperty(error, "message", { get: () => message, set: () => {} });
 }
 
 async function resolve(value: unknown, path: Path, parents: unknown[], secrets: Secrets): Promise<unknown> {

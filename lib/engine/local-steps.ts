@@ -15,7 +15,7 @@ import {
   type Target,
 } from "../operator/protocol";
 import { departuresOf } from "../operator/roster";
-import { AS_ROOT } from "../steps/remote";
+import { RUN_STDIN } from "../steps/remote";
 import { retireProgram, wipeProgram } from "../steps/wipe";
 
 type Options = pulumi.CustomResourceOptions;
@@ -66,7 +66,7 @@ export function rosterStep(
 ): { resource: local.Command; departures: pulumi.Output<Departures> } {
   const request = pulumi.output(args).apply(({ claim, wipe, machines }): Request => {
     const listed = byName(machines, ({ host, ssh, offline, id }) => ({ host, ssh, offline, id }));
-    return { step: "roster", claim, wipe, machines: listed, remote: { asRoot: AS_ROOT, text: wipeProgram() } };
+    return { step: "roster", claim, wipe, machines: listed, remote: { command: RUN_STDIN, text: wipeProgram() } };
   });
   const resource = operatorStep(name, { create: loader("up"), delete: loader("delete") }, request, opts);
   return { resource, departures: resource.stdout.apply((stdout) => departuresOf(decodeMemory<Roster>(stdout))) };
@@ -90,7 +90,7 @@ export function releaseStep(
 ): { resource: local.Command; warnings: pulumi.Output<string[]> } {
   const request = pulumi.output(args).apply(({ which, claim, wipe, departures, listed, keep }): Request => {
     const nonces = byName(listed, ({ nonce }) => nonce || undefined);
-    const remote = { asRoot: AS_ROOT, text: wipeProgram() };
+    const remote = { command: RUN_STDIN, text: wipeProgram() };
     return { step: "release", which, claim, wipe, departures, nonces, keep: keep.toSorted(), remote };
   });
   const resource = operatorStep(name, { create: loader("up") }, request, opts);
@@ -116,7 +116,7 @@ export type RetireArgs = Inputs<{
 export function retireStep(name: string, args: RetireArgs, opts: Options): local.Command {
   const request = pulumi.output(args).apply(({ claim, owner, members, drain, nodeCount }): Request => {
     const targets = byName(members, ({ host, ssh }) => ({ host, ssh }));
-    const remote = { asRoot: AS_ROOT, text: retireProgram() };
+    const remote = { command: RUN_STDIN, text: retireProgram() };
     return { step: "retire", claim, owner, members: targets, drain, nodeCount, remote };
   });
   return operatorStep(name, { delete: loader("delete") }, request, opts);

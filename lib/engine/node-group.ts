@@ -2,7 +2,7 @@
 import type { remote } from "@pulumi/command";
 import * as pulumi from "@pulumi/pulumi";
 import type { NodeArgs, NodeGroupArgs } from "../model/args/node";
-import { cleanSsh } from "../model/connection";
+import { cleanSsh, REBOOT_DIAL_ERROR_LIMIT } from "../model/connection";
 import { type Facts, type FactsByName, twinProblems } from "../model/facts";
 import { byName, predecessors } from "../model/lanes";
 import { type GroupPlan, type NodePlan, nodePlan } from "../model/node-plan";
@@ -12,6 +12,7 @@ import type { ListedNode, Membership } from "../steps/membership";
 import { resumeInput } from "../steps/on-node";
 import { type Ownership, parseFacts, prepareInput } from "../steps/prepare";
 import { parseSettlement, type Settlement, settleInput } from "../steps/settle";
+import { refusal } from "./known";
 import { claimStep, releaseStep, rosterStep } from "./local-steps";
 import { type RemoteStepArgs, remoteStep, type Target } from "./remote-step";
 import { summarize, withoutSecrets } from "./summary";
@@ -95,7 +96,7 @@ export class NodeGroup {
   }
 
   refusal(message: string): Error {
-    return new pulumi.ResourceError(`${this.options.component}: ${message}`, this.options.parent, true);
+    return refusal(this.options.parent, `${this.options.component}: ${message}`);
   }
 
   step(parts: string[], args: RemoteStepArgs, opts: pulumi.CustomResourceOptions = {}): remote.Command {
@@ -138,9 +139,13 @@ export class NodeGroup {
   ): pulumi.Resource {
     const converge = this.step([name, "converge"], { target, stdin }, { dependsOn: after });
     if (this.options.args.maintenance === undefined) return converge;
+    const patient = target.apply(({ host, ssh }) => ({
+      host,
+      ssh: { ...ssh, dialErrorLimit: REBOOT_DIAL_ERROR_LIMIT },
+    }));
     return this.step(
       [name, "resume"],
-      { target, stdin: facts.apply((known) => resumeInput(name, known)) },
+      { target: patient, stdin: facts.apply((known) => resumeInput(name, known)) },
       { dependsOn: converge },
     );
   }

@@ -2,7 +2,7 @@ import { remote } from "@pulumi/command";
 import * as pulumi from "@pulumi/pulumi";
 import { connection } from "../model/connection";
 import type { SshSpec } from "../model/resolved";
-import { AS_ROOT } from "../steps/remote";
+import { RUN_STDIN } from "../steps/remote";
 
 export interface Target {
   host: string;
@@ -25,7 +25,7 @@ export function remoteStep(name: string, args: RemoteStepArgs, opts: pulumi.Cust
     name,
     {
       connection: pulumi.output(args.target).apply(({ host, ssh }) => connection(host, ssh)),
-      create: pulumi.output(args.summary ?? "").apply((summary) => summary + AS_ROOT),
+      create: pulumi.output(args.summary ?? "").apply((summary) => summary + RUN_STDIN),
       stdin: pulumi.secret(args.stdin),
       logging: "stderr",
       addPreviousOutputInEnv: false,

@@ -77,9 +77,9 @@ export interface ReleaseResult extends ReleaseMemory {
   madeAt: number;
 }
 
-/** Bash text that defines functions, and the SSH command that runs its stdin as root. */
+/** Bash text that defines functions, and the SSH command that runs its stdin. */
 export interface RemoteProgram {
-  asRoot: string;
+  command: string;
   text: string;
 }
 

@@ -43,7 +43,7 @@ export async function callWipe(target: Target, remote: RemoteProgram, call: Wipe
     remote.text,
     "step_wipe",
   );
-  const outcome = await runOverSsh(target, { command: remote.asRoot, stdin, limitSeconds: WIPE_SECONDS, retries });
+  const outcome = await runOverSsh(target, { command: remote.command, stdin, limitSeconds: WIPE_SECONDS, retries });
   if (outcome.kind !== "done") return outcome;
 
   const fields = fieldsOf(outcome.stdout);

@@ -23,7 +23,7 @@ export async function retire(
     const who = `${name} (${member.host})`;
     say(`Removing the pool's Nodes through ${who}, for at most ${limitSeconds} s.`);
     const outcome = await runOverSsh(member, {
-      command: remote.asRoot,
+      command: remote.command,
       stdin: scriptFor({ ...variables, NODE_NAME: name }, remote.text, "step_retire"),
       limitSeconds,
       onStderr: (text) => process.stderr.write(text),

@@ -9,11 +9,22 @@ export function trustedCAs({ args }: NodePlan): string[] {
   return (args.trustedCAs ?? []).flatMap((pem) => cleanKey(pem).match(blocks) ?? []);
 }
 
+/** A credential plugin asks here for the machine's own role, which no proxy can answer for. */
+const INSTANCE_METADATA = "169.254.169.254";
+
 /** For whatever downloads. Nothing that talks to the cluster gets it. */
 export function proxyEnvironment({ args, cluster }: NodePlan): Record<string, string> {
   if (!args.httpProxy) return {};
   const { url, noProxy = [] } = args.httpProxy;
-  const own = ["localhost", "127.0.0.1", "::1", cluster.apiHost, cluster.podSubnet, cluster.serviceSubnet];
+  const own = [
+    "localhost",
+    "127.0.0.1",
+    "::1",
+    INSTANCE_METADATA,
+    cluster.apiHost,
+    cluster.podSubnet,
+    cluster.serviceSubnet,
+  ];
   const direct = [...own, ...(args.nodeSubnet ? [args.nodeSubnet] : []), ".svc", `.${cluster.dnsDomain}`, ...noProxy];
   return { HTTP_PROXY: url, HTTPS_PROXY: url, NO_PROXY: [...new Set(direct)].join(",") };
 }

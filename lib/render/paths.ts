@@ -1,6 +1,7 @@
 // Places on a machine. scripts/base.sh has the same.
 export const STATE = "/var/lib/pulumi-kubeadm";
 export const CONFIG = "/etc/pulumi-kubeadm";
+export const PROGRAMS = "/opt/pulumi-kubeadm";
 export const UNITS = "/etc/systemd/system";
 export const CRI_SOCKET = "unix:///run/containerd/containerd.sock";
 

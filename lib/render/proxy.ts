@@ -1,6 +1,8 @@
+import { createHash } from "node:crypto";
+import { proxyImage } from "../model/images";
 import { LOOPBACK, type NodePlan, usesLoopback } from "../model/node-plan";
 import { toUnit } from "./formats";
-import { CONFIG, file, type ManagedFile, UNITS } from "./paths";
+import { CONFIG, file, type ManagedFile, PROGRAMS, UNITS } from "./paths";
 
 // The servers are in backends.cfg, which the machine keeps up to date. The check verifies the cluster's CA, so a
 // former member's address is harmless in another cluster's hands. 401 is a server with anonymous requests turned off.
@@ -28,33 +30,39 @@ frontend loopback from api-servers
   default_backend api
 `;
 
-const UNIT = toUnit({
-  Unit: {
-    Description: "The loopback proxy to the Kubernetes API",
-    After: "network.target",
-    Before: "kubelet.service",
-    StartLimitIntervalSec: "0",
-  },
-  Service: {
-    RootDirectory: `${CONFIG}/proxy-root`,
-    MountAPIVFS: "yes",
-    BindReadOnlyPaths: `${CONFIG}/proxy:/etc/haproxy`,
-    User: "nobody",
-    NoNewPrivileges: "yes",
-    ExecStart: "/usr/local/sbin/haproxy -W -db -f /etc/haproxy/haproxy.cfg -f /etc/haproxy/backends.cfg",
-    ExecReload: "/bin/sh -c 'kill -USR2 $MAINPID'",
-    SuccessExitStatus: "143",
-    Restart: "always",
-    RestartSec: "1",
-    OOMScoreAdjust: "-999",
-  },
-  Install: { WantedBy: "multi-user.target" },
-});
+/** Where the image is unpacked. */
+export function proxyRoot(image: string): string {
+  return `${PROGRAMS}/proxy-${createHash("sha256").update(image).digest("hex").slice(0, 12)}`;
+}
+
+const unit = (image: string): string =>
+  toUnit({
+    Unit: {
+      Description: "The loopback proxy to the Kubernetes API",
+      After: "network.target",
+      Before: "kubelet.service",
+      StartLimitIntervalSec: "0",
+    },
+    Service: {
+      RootDirectory: proxyRoot(image),
+      MountAPIVFS: "yes",
+      BindReadOnlyPaths: `${CONFIG}/proxy:/etc/haproxy`,
+      User: "nobody",
+      NoNewPrivileges: "yes",
+      ExecStart: "/usr/local/sbin/haproxy -W -db -f /etc/haproxy/haproxy.cfg -f /etc/haproxy/backends.cfg",
+      ExecReload: "/bin/sh -c 'kill -USR2 $MAINPID'",
+      SuccessExitStatus: "143",
+      Restart: "always",
+      RestartSec: "1",
+      OOMScoreAdjust: "-999",
+    },
+    Install: { WantedBy: "multi-user.target" },
+  });
 
 export function proxyFiles({ cluster }: NodePlan): ManagedFile[] {
   if (!usesLoopback(cluster)) return [];
   return [
     file("proxy", `${CONFIG}/proxy/haproxy.cfg`, CONFIGURATION),
-    file("proxy", `${UNITS}/pulumi-kubeadm-proxy.service`, UNIT),
+    file("proxy", `${UNITS}/pulumi-kubeadm-proxy.service`, unit(proxyImage(cluster.imageRepository))),
   ];
 }

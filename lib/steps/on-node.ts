@@ -2,15 +2,16 @@
 import type { Facts } from "../model/facts";
 import { quote } from "../model/shell-quote";
 import { nodeScript } from "../render/paths";
-import { fromBase64, Report, stepInput, type Variables } from "./remote";
+import { fromBase64, Report, script, stepInput, type Variables } from "./remote";
 
 function onNode(step: string, name: string, { nonce, stamp }: Facts, variables: Variables = {}): string {
-  const script = nodeScript(name);
+  const installed = nodeScript(name);
   const gone = `${name}: the machine was wiped or replaced since it was prepared. Give the node a new id, or the component a new reconcile, and run pulumi up.`;
   return stepInput(
-    { NONCE: nonce, STAMP: stamp, ...variables },
-    `[ -f ${script} ] || { echo ${quote(gone)} >&2; exit 1; }`,
-    `source ${script} step_${step}`,
+    { NODE_NAME: name, NONCE: nonce, STAMP: stamp, ...variables },
+    script("sudo"),
+    `[ -f ${installed} ] || { echo ${quote(gone)} >&2; exit 1; }`,
+    `source ${installed} step_${step}`,
   );
 }
 

@@ -9,7 +9,7 @@ import { hostFiles, proxyEnvironment, timers, trustedCAs } from "../render/host"
 import { clusterConfiguration, kubeadmFiles } from "../render/kubeadm";
 import { allowsCgroupV1, kubeletFiles, kubeletHealthUrl } from "../render/kubelet";
 import type { ManagedFile } from "../render/paths";
-import { proxyFiles } from "../render/proxy";
+import { proxyFiles, proxyRoot } from "../render/proxy";
 import { type InstalledPlugin, type RenderedRegistries, renderRegistries } from "../render/registries";
 import { loadScripts, Report, stepInput, type Variables } from "./remote";
 
@@ -99,6 +99,7 @@ function settings(plan: NodePlan): Variables {
     API_ENDPOINT: apiEndpoint(cluster),
     API_PORT: cluster.apiPort,
     PROXY_IMAGE: usesLoopback(cluster) ? proxyImage(cluster.imageRepository) : "",
+    PROXY_ROOT: proxyRoot(proxyImage(cluster.imageRepository)),
     PROXY_URL: proxy.HTTPS_PROXY,
     PROXY_EXCEPTIONS: proxy.NO_PROXY,
     IGNORED: args.ignorePreflightErrors ?? [],

@@ -4,10 +4,8 @@ import { join } from "node:path";
 import { gzipSync } from "fflate";
 import { quote } from "../model/shell-quote";
 
-const RUN_STDIN = 'bash -c "eval \\"\\$(cat)\\""';
-
-/** The SSH command that runs its stdin in bash as root. sudo gets one try, and never a prompt. */
-export const AS_ROOT = `sh -c '[ $(id -u) = 0 ] && exec ${RUN_STDIN}; sudo -n true && exec sudo -n ${RUN_STDIN}; cat >/dev/null; echo "[Sudo] $(id -un) cannot use sudo without a password. Give it a NOPASSWD rule or log in as root." >&2; exit 1'`;
+/** The SSH command of every step. It is short because every error prints it. */
+export const RUN_STDIN = `bash -c 'SCRIPT=$(cat); eval "$SCRIPT"'`;
 
 export type Scalar = string | number | boolean | undefined;
 export type Variables = Record<string, Scalar | Scalar[] | Record<string, Scalar>>;
@@ -35,12 +33,14 @@ export function stepInput(variables: Variables, ...lines: string[]): string {
   return `{\n${assignments(variables)}\n${lines.join("\n")}\n}\n`;
 }
 
-/** The named files of scripts/, without comments and indentation: state keeps them twice for each node. */
+/** A file of scripts/, without comments and indentation: state keeps it twice for each node. */
+export function script(name: string): string {
+  return readFileSync(join(__dirname, "../scripts", `${name}.sh`), "utf8").replace(/^[ \t]*(#.*\n|\n)?/gm, "");
+}
+
+/** The named scripts, after those that every step needs. */
 export function scripts(...names: string[]): string {
-  return ["base", "marker", ...names]
-    .map((name) => readFileSync(join(__dirname, "../scripts", `${name}.sh`), "utf8"))
-    .join("")
-    .replace(/^[ \t]*(#.*\n|\n)?/gm, "");
+  return ["sudo", "base", "marker", ...names].map(script).join("");
 }
 
 const packed = new Map<string, string>();

@@ -86,10 +86,6 @@ export class Installation {
     await checked(this.component, KIND, this.name, this.args, (args) => {
       const problems = [...this.plainProblems(), ...ingressProblems(args)];
       return problems.length > 0 ? problems : neighbourProblems(this.provider, this.name, args);
-    }).catch(async (error: Error) => {
-      // Until the component is registered no child listens, and Node would warn of a rejection handled late.
-      await known(this.component.urn);
-      throw withFixedMessage(error);
     });
     for (const warning of ingressWarnings(await known(this.args))) await this.warn(warning);
   }
@@ -101,10 +97,4 @@ export class Installation {
       message: "decides which objects exist, so it must be a plain value and not an Output",
     }));
   }
-}
-
-/** The SDK puts "error serializing property" before an error's message once for each child that waited for it. */
-function withFixedMessage(error: Error): Error {
-  const { message } = error;
-  return Object.defineProperty(error, "message", { get: () => message, set: () => {} });
 }

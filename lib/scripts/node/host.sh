@@ -9,6 +9,13 @@ apt_install() {
     DEBIAN_FRONTEND=noninteractive timeout 600 apt-get -qy -o DPkg::Lock::Timeout=60 install --no-install-recommends "$@"
 }
 
+# A cloud's first boot may still be mounting disks and installing packages when sshd is already up.
+await_first_boot() {
+  command -v cloud-init && [[ -d /run/cloud-init && ! -e /run/cloud-init/result.json && ! -e /run/cloud-init/disabled ]] || return 0
+  say "waiting up to 600 s for cloud-init to finish"
+  timeout 600 cloud-init status --wait || (($? != 124)) || die "gave up after 600 s waiting for cloud-init. See: cloud-init status --long"
+}
+
 # Automatic updates hold the package locks for minutes after a first boot, so this keeps trying.
 install_host_tools() {
   local tool missing=() install=(apt_install)

@@ -47,7 +47,6 @@ stage_programs() {
   for host in "${!PLUGIN_FOR[@]}"; do
     stage_link kubelet "$CONFIG/credential-providers/${PLUGIN_FOR[$host]}" "$(folder_of "${PLUGIN_DOWNLOAD[$host]}")/${PLUGIN_DOWNLOAD[$host]}"
   done
-  [[ -z $PROXY_IMAGE ]] || stage_link proxy "$CONFIG/proxy-root" "$PROGRAMS/proxy-$(sha256sum <<<"$PROXY_IMAGE" | cut -c1-12)"
 }
 
 # The two facts that only the machine knows go at the end of their files, so that no user's text is searched or replaced.
@@ -117,6 +116,7 @@ step_prepare() {
   check_ownership
   check_system
   stop_on_problems
+  await_first_boot
   install_host_tools
   check_host
   stop_on_problems

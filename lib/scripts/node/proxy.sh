@@ -1,8 +1,7 @@
 # The loopback proxy: HAProxy, run by systemd from a copy of its image, so that it needs neither the kubelet nor containerd.
 
 unpack_proxy() {
-  local root
-  root=$(readlink "$STAGE/proxy$CONFIG/proxy-root")
+  local root=$PROXY_ROOT
   [[ ! -d $root ]] || return 0
   mkdir -p "$WORK/image"
   rm -rf "$root.part"
@@ -26,7 +25,7 @@ write_backends() {
 
 set_backends() {
   printf '%s\n' "$@" | sort -u | write_file "$STATE/backends" 600
-  if [[ -n $PROXY_IMAGE ]] && write_backends; then systemctl try-reload-or-restart pulumi-kubeadm-proxy || true; fi
+  if [[ -n $PROXY_IMAGE ]] && write_backends; then systemctl try-reload-or-restart pulumi-kubeadm-proxy 2>/dev/null || true; fi
 }
 
 # update_proxy [ADDRESS...]

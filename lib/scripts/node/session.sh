@@ -4,7 +4,7 @@
 use_stage() {
   STAGE=$STATE/staged/$NODE_NAME
   PATH=$STAGE/tools/usr/local/bin:$PATH
-  export CONTAINER_RUNTIME_ENDPOINT=unix:///run/containerd/containerd.sock
+  export CONTAINERD_SUPPRESS_DEPRECATION_WARNINGS=true CONTAINER_RUNTIME_ENDPOINT=unix:///run/containerd/containerd.sock
 }
 
 begin_on_node() {

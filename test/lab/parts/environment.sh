@@ -39,7 +39,7 @@ run_in_lab() {
   mkdir -p "$RUN/state"
   cd "${INIT_CWD:-.}" || return
   unset SSH_AUTH_SOCK {http,https,all}_proxy {HTTP,HTTPS,ALL}_PROXY
-  export PATH=$RUN/bin:${plugin%/*}:$PATH LAB_FOLDER=$RUN NODE_EXTRA_CA_CERTS=$RUN/ca.crt
+  export PATH=$RUN/bin:${plugin%/*}:$PATH LAB_FOLDER=$RUN NODE_EXTRA_CA_CERTS=$RUN/ca.crt CURL_CA_BUNDLE=$RUN/ca.crt
   export PULUMI_HOME=$RUN/pulumi PULUMI_BACKEND_URL=file://$RUN/state PULUMI_CONFIG_PASSPHRASE=lab
   export PULUMI_SKIP_UPDATE_CHECK=true PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION=true
   # shellcheck disable=SC2016

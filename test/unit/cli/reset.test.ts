@@ -21,7 +21,7 @@ function run(args, env = {}) {
 }
 
 beforeAll(async () => {
-  const contents = `export const AS_ROOT = "bash"; export const wipeProgram = () => ${JSON.stringify(HARMLESS)};`;
+  const contents = `export const RUN_STDIN = "bash"; export const wipeProgram = () => ${JSON.stringify(HARMLESS)};`;
   const setup = (plugin) => {
     plugin.onResolve({ filter: /steps\/(wipe|remote)$/ }, ({ path }) => ({ path, namespace: "harmless" }));
     plugin.onLoad({ filter: /./, namespace: "harmless" }, () => ({ contents }));
@@ -86,7 +86,7 @@ describe.runIf(canRunSshd())("against sshd", () => {
 
   test("a no wipes nothing", async () => {
     const dialogue = { say: () => {}, confirm: async () => false };
-    const reports = await resetMachines([server.target()], { asRoot: "bash", text: HARMLESS }, dialogue);
+    const reports = await resetMachines([server.target()], { command: "bash", text: HARMLESS }, dialogue);
     expect([reports[0].result, calls()]).toEqual(["inspected", ["inspect"]]);
   });
 

@@ -5,7 +5,7 @@ import { beforeAll, expect, test, vi } from "vitest";
 import { claimStep, releaseStep, retireStep, rosterStep } from "../../../lib/engine/local-steps";
 import { encodeMemory } from "../../../lib/operator/encoding";
 
-vi.mock("../../../lib/steps/remote", () => ({ AS_ROOT: "false" }));
+vi.mock("../../../lib/steps/remote", () => ({ RUN_STDIN: "false" }));
 vi.mock("../../../lib/steps/wipe", () => ({ wipeProgram: () => "", retireProgram: () => "" }));
 
 const inputsOf = {};

@@ -36,7 +36,7 @@ describe.runIf(canRunSshd())("against sshd", () => {
   const callsFile = () => join(server.folder, "calls");
   const calls = () => readFileSync(callsFile(), "utf8").split("\n").slice(0, -1).sort();
   const remote = (ending = "echo result=wiped") => ({
-    asRoot: "bash",
+    command: "bash",
     text: `step_wipe() { echo "$MODE $NODE_NAME $CLAIM [$KEEP]" >>${callsFile()}; ${ending}; }
       step_retire() { echo "$NODE_NAME $OWNER $CLAIM $DRAIN_TIMEOUT $DRAIN_FORCE" >>${callsFile()}; ${ending}; }`,
   });
