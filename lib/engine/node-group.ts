@@ -107,12 +107,10 @@ export class NodeGroup {
   admit(
     member: pulumi.Output<Member>,
     after: pulumi.Resource[],
+    deletedWith?: pulumi.Output<string>,
   ): { admission: pulumi.Output<Admission>; done: pulumi.Resource } {
-    const step = this.step(
-      ["admit"],
-      { target: member, stdin: this.membership(member).apply(admitInput) },
-      { dependsOn: after },
-    );
+    const stdin = pulumi.all([this.membership(member), deletedWith]).apply((inputs) => admitInput(...inputs));
+    const step = this.step(["admit"], { target: member, stdin }, { dependsOn: after });
     const admission = step.stdout.apply(parseAdmission);
     return { admission, done: this.release("replaced", admission.keep) };
   }

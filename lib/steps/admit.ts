@@ -18,10 +18,12 @@ function controlPlaneVariables({ cluster, args }: GroupPlan): Variables {
   };
 }
 
-export function admitInput(membership: Membership): string {
+/** `deletedWith` is the claim of the control plane whose deletion would skip this pool's own. */
+export function admitInput(membership: Membership, deletedWith?: string): string {
   const { group, nodes } = membership;
   const variables = {
     ...membershipVariables(membership),
+    DELETED_WITH: deletedWith,
     CLUSTER_OF: perNode(nodes, ({ facts }) => facts.cluster),
     TOKEN_OF: perNode(nodes, ({ facts }) => facts.token),
     DRAIN_DUE: perNode(nodes, ({ facts }) => facts.drainDue),

@@ -3,8 +3,10 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import {
   allReady,
+  deploy,
   etcdctl,
   etcdMembers,
+  lapsed,
   onNode,
   pod,
   readiness,
@@ -76,9 +78,7 @@ describe("three control-plane nodes and two workers", () => {
   });
 
   test("carry a request by DNS name from a pod on one worker to a pod on the other", async () => {
-    await eventually(30, () => stack.apply(...webServer("web", 1, onNode("w2")), pod("client", onNode("w1"))));
-    await stack.kubectl("wait", "--for=condition=Ready", "pod/client", "--timeout=180s");
-    await stack.kubectl("rollout", "status", "deployment/web", "--timeout=180s");
+    await deploy(stack, ...webServer("web", 1, onNode("w2")), pod("client", onNode("w1")));
     const answer = await eventually(30, () =>
       stack.kubectl("exec", "client", "--", "curl", "-fsS", "-m5", "http://web.default.svc.cluster.local"),
     );
@@ -145,10 +145,7 @@ describe("three control-plane nodes and two workers", () => {
     await stack.kubectl(cp2, "scale", "deployment/web", "--replicas=2");
     await stack.kubectl(cp2, "rollout", "status", "deployment/web", "--timeout=180s");
     expect(await readiness(stack, cp2)).toMatchObject(allReady("w1", "w2"));
-    const lapses = await stack.get(cp2, "events", "--field-selector", "reason=NodeNotReady,involvedObject.kind=Node");
-    expect(lapses.items.map((event) => event.involvedObject.name)).not.toEqual(
-      expect.arrayContaining([expect.stringMatching(/^w/)]),
-    );
+    expect(await lapsed(stack, cp2)).toEqual(["cp1"]);
   });
 
   test("come back by themselves after a power cycle", async () => {
@@ -175,7 +172,6 @@ describe("three control-plane nodes and two workers", () => {
       .up();
     expect(stack.outputs.cluster.id).not.toBe(oldCluster);
     expect(await readiness(stack)).toEqual(allReady("cp1", "cp2", "w1"));
-    await eventually(30, () => stack.apply(pod("again", onNode("w1"))));
-    await stack.kubectl("wait", "--for=condition=Ready", "pod/again", "--timeout=180s");
+    await deploy(stack, pod("again", onNode("w1")));
   });
 });

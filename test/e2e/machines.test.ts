@@ -1,9 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { allReady, onNode, pod, readiness } from "./harness/cluster";
+import { allReady, deploy, onNode, pod, readiness } from "./harness/cluster";
 import { startLab } from "./harness/lab";
-import { eventually } from "./harness/process";
 import { createStack } from "./harness/stack";
 
 // A local command stands for a cloud's instance: it prints an address and a new ID, and a new machine replaces it.
@@ -66,8 +65,7 @@ describe("a worker whose host, id and providerID are another resource's Outputs"
     expect(node.metadata.uid).not.toBe(old.metadata.uid);
     expect(node.spec.providerID).not.toBe(old.spec.providerID);
     expect(atDelete()).toBe(node.spec.providerID);
-    await eventually(30, () => stack.apply(pod("proof", onNode("w1"))));
-    await stack.kubectl("wait", "--for=condition=Ready", "pod/proof", "--timeout=180s");
+    await deploy(stack, pod("proof", onNode("w1")));
     await stack.kubectl("delete", "pod", "proof");
   });
 

@@ -1,9 +1,8 @@
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { allReady, containers, onNode, pod, readiness, TOOLBOX } from "./harness/cluster";
+import { allReady, containersOn, deploy, onNode, pod, readiness, TOOLBOX } from "./harness/cluster";
 import { startLab } from "./harness/lab";
-import { eventually } from "./harness/process";
 import { createStack } from "./harness/stack";
 import { HARBOR, KEYS, KEYS_ECR, ROLE_ECR, startSite } from "./registry/site";
 
@@ -23,7 +22,7 @@ function program({ cluster, kubeadm }, { registries, downloadMirror, controlPlan
 describe("a cluster without internet whose own images are in ECR", () => {
   let lab, site, stack, listed;
 
-  function deploy({ password, withRole }) {
+  function declare({ password, withRole }) {
     site.setLogin(HARBOR, `robot:${password}`);
     const registries = {
       keys: { host: KEYS_ECR, ecr: { ...KEYS, env: site.awsEnv } },
@@ -46,8 +45,7 @@ describe("a cluster without internet whose own images are in ECR", () => {
     site.copy(TOOLBOX, stored);
     const workload = pod(name, onNode("w1"));
     workload.spec.containers[0].image = `${host}/apps/${name}:1`;
-    await eventually(30, () => stack.apply(workload));
-    await stack.kubectl("wait", "--for=condition=Ready", `pod/${name}`, "--timeout=180s");
+    await deploy(stack, workload);
     return site.events("pull").find(({ image }) => image === stored).login;
   }
 
@@ -71,7 +69,7 @@ describe("a cluster without internet whose own images are in ECR", () => {
       expect(await lab.ssh(machine, "grep -cE 'k8s.io|github.com|ghcr.io|docker.io' /etc/hosts || true")).toBe("0");
     }
 
-    await deploy({ password: OLD_PASSWORD, withRole: true });
+    await declare({ password: OLD_PASSWORD, withRole: true });
 
     expect(await readiness(stack)).toEqual(allReady(...MACHINES));
     await stack.kubectl("rollout", "status", "-n", "kube-system", "deployment/coredns", "--timeout=180s");
@@ -117,12 +115,12 @@ describe("a cluster without internet whose own images are in ECR", () => {
   });
 
   test("rotates that password and drops a registry, restarting no pod and leaving neither behind", async () => {
-    const running = () => Promise.all(MACHINES.map((machine) => containers(lab, machine)));
+    const running = () => containersOn(lab, MACHINES);
     const before = await running();
     const gone = [OLD_PASSWORD, btoa(`robot:${OLD_PASSWORD}`), `ecr-credential-provider-${ROLE_ECR}`];
     expect(await filesWith("w1", OLD_PASSWORD)).toContain("/etc/containerd/config.toml");
 
-    await deploy({ password: NEW_PASSWORD, withRole: false });
+    await declare({ password: NEW_PASSWORD, withRole: false });
 
     expect(await running()).toEqual(before);
     expect(await filesWith("w1", gone.join("\n"))).toBe("");

@@ -24,6 +24,8 @@ USAGE
 
 build() {
   install_host_packages
+  # The images' names are the product's.
+  [[ -d $LAB_SOURCE/../../dist ]] || (cd "$LAB_SOURCE/../.." && npm ci --no-audit --no-fund)
   build_tools
   build_mirror
   machine_root >/dev/null

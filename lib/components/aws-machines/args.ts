@@ -1,6 +1,7 @@
 import type { Input } from "@pulumi/pulumi";
 import type { AwsMachineManifest } from "../../model/aws/manifest";
 
+/** The arguments of an AwsMachines. */
 export interface AwsMachinesArgs {
   /**
    * The machines by Node name, as plain values.
@@ -23,11 +24,18 @@ export interface AwsMachinesArgs {
   instanceProfile?: Input<string>;
   /**
    * Target groups of type `instance` that every machine joins before kubeadm runs, under names of your choice.
+   * @default {}
    * @example { api: apiTargets.arn }
    */
   targetGroupArns?: Record<string, Input<string>>;
-  /** Adds the tag `kubernetes.io/cluster/NAME: owned`, which the AWS cloud controller looks for. */
+  /**
+   * Adds the tag `kubernetes.io/cluster/NAME: owned`, which the AWS cloud controller looks for.
+   * @default no such tag
+   */
   clusterName?: Input<string>;
-  /** Tags of every instance and root volume, and of the default role. */
+  /**
+   * Tags of every instance and root volume, and of the default role.
+   * @default {}
+   */
   tags?: Input<Record<string, Input<string>>>;
 }

@@ -46,13 +46,13 @@ export class ControlPlane extends pulumi.ComponentResource {
       cluster: () => this.cluster,
       problems: controlPlaneProblems,
     });
-    const { init, cluster, ...outputs } = controlPlaneGraph(this, name, args, whenChecked);
+    const { lifetime, cluster, ...outputs } = controlPlaneGraph(this, name, args, whenChecked);
     this.cluster = cluster;
     this.nodes = outputs.nodes;
     this.kubeconfig = outputs.kubeconfig;
     this.pauseImage = outputs.pauseImage;
     this.certificatesExpireAt = outputs.certificatesExpireAt;
-    recordLifetime(cluster, init);
+    recordLifetime(cluster, lifetime);
     this.#makeProvider = () => {
       // Without clusterIdentifier, a new server address would replace every Kubernetes resource.
       const provider = new Provider(
@@ -60,7 +60,7 @@ export class ControlPlane extends pulumi.ComponentResource {
         { kubeconfig: this.kubeconfig, clusterIdentifier: cluster.id },
         { parent: this },
       );
-      recordLifetime(provider, init);
+      recordLifetime(provider, lifetime);
       return provider;
     };
     this.registerOutputs({ cluster, ...outputs });

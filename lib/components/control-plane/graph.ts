@@ -1,5 +1,6 @@
 import * as pulumi from "@pulumi/pulumi";
 import type { afterCheck } from "../../engine/arguments";
+import type { Lifetime } from "../../engine/lifetime";
 import { type Member, NodeGroup } from "../../engine/node-group";
 import { REMOTE_STEP_INPUTS, type Target } from "../../engine/remote-step";
 import type { ClusterMember, ClusterOutputs } from "../../model/args/cluster";
@@ -22,7 +23,7 @@ const NO_MEMBER =
   "none of the listed machines holds the cluster, and a second one is never made in its place. List at least one of its members: new machines join under new names, and the old ones can go in the same run or the next. To start afresh, destroy the stack first.";
 
 interface Graph {
-  init: pulumi.Resource;
+  lifetime: Lifetime;
   cluster: ClusterOutputs;
   nodes: pulumi.Output<Record<string, NodeStatus>>;
   kubeconfig: pulumi.Output<string>;
@@ -87,7 +88,7 @@ export function controlPlaneGraph(
     members,
   } as ClusterOutputs;
   return {
-    init,
+    lifetime: { init, claim: pulumi.unsecret(group.ownership.claim) },
     cluster,
     nodes: settlement.nodes,
     kubeconfig: pulumi

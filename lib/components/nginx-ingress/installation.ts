@@ -63,7 +63,7 @@ export class Installation {
 
   /** Options for an object that goes with its cluster, so that destroying both never has to reach the API server. */
   options(more: pulumi.CustomResourceOptions = {}): pulumi.CustomResourceOptions {
-    return { parent: this.component, deletedWith: clusterLifetime(this.provider), ...more };
+    return { parent: this.component, deletedWith: clusterLifetime(this.provider)?.init, ...more };
   }
 
   warn(text: string): Promise<void> {

@@ -63,6 +63,7 @@ export function workerPoolGraph(
     if (first === undefined) throw group.refusal("cluster.members is empty, so there is no control-plane node to ask.");
     return { ...(members[first] as Target), name: first, clusterId };
   });
+  const lifetime = clusterLifetime(cluster);
   // Made before anything joins, so that a pool whose first run failed is still taken out of the cluster.
   const retire = retireStep(
     group.childName("retire"),
@@ -73,9 +74,9 @@ export function workerPoolGraph(
       drain: plan.apply(drainSettings),
       nodeCount: Object.keys(nodes).length,
     },
-    { parent, dependsOn: group.roster.resource, deletedWith: clusterLifetime(cluster) },
+    { parent, dependsOn: group.roster.resource, deletedWith: lifetime?.init },
   );
-  const { admission, done: admitted } = group.admit(member, [retire]);
+  const { admission, done: admitted } = group.admit(member, [retire], lifetime?.claim);
   const apiServers = field("members").apply((members) => Object.values(members).map((member) => member.nodeIP));
   const caCertificate = field("caCertificate");
   const converged = group.inLanes(laneCount(maxUnavailable, group.offline.length), (node, before) => {

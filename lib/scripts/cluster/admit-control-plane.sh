@@ -68,7 +68,7 @@ plan_control_plane_changes() {
     fi
   done
   for name in "${NODES[@]}"; do
-    if is_replaced "$name" || [[ -z ${MEMBER_ID[${ADDRESS_OF[$name]}]:-} || -z ${OWNED[$name]:-} && ${ADDRESS_OF[$name]} != "${MARKER[ip]}" && -z ${CLUSTER_OF[$name]} ]]; then
+    if is_replaced "$name" || [[ -z ${MEMBER_ID[${ADDRESS_OF[$name]}]:-} || -z ${OWNED[$name]:-}${CLUSTER_OF[$name]} ]]; then
       newcomers+=("$name")
     fi
   done

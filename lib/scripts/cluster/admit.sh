@@ -3,6 +3,8 @@
 check_identities() {
   local name twin
   for name in "${NODES[@]}"; do
+    # The facts of the machine that ran `init` are from before that.
+    [[ ${NONCE_OF[$name]} != "${MARKER[nonce]}" ]] || CLUSTER_OF["$name"]=$CLUSTER_ID
     twin=${OTHER_NONCE[${NONCE_OF[$name]}]:-}
     if [[ -n ${CLUSTER_OF[$name]} && ${CLUSTER_OF[$name]} != "$CLUSTER_ID" ]]; then
       problem "the machine is a member of another cluster. If that one is finished with, wipe the machine with npx pulumi-kubeadm reset, and give it a new id." "$name"
@@ -47,14 +49,14 @@ plan_workers() {
 record_machines() {
   local name
   for name in "${NODES[@]}"; do
-    OWNED[$name]=yes
-    ENTRY[$name/nonce]=${NONCE_OF[$name]} ENTRY[$name/address]=${ADDRESS_OF[$name]} ENTRY[$name/provider]=${PROVIDER_OF[$name]}
+    OWNED["$name"]=yes
+    ENTRY["$name/nonce"]=${NONCE_OF[$name]} ENTRY["$name/address"]=${ADDRESS_OF[$name]} ENTRY["$name/provider"]=${PROVIDER_OF[$name]}
     # A node registers with its taints, so they are ours from before the join.
-    ENTRY[$name/taints]="${ENTRY[$name/taints]:-} ${TAINTS_OF[$name]}"
+    ENTRY["$name/taints"]="${ENTRY[$name/taints]:-} ${TAINTS_OF[$name]}"
     # A leading + says that the token has yet to be spent.
-    if token_is_fresh "$name"; then ENTRY[$name/token]=+${TOKEN_OF[$name]%.*}; fi
+    if token_is_fresh "$name"; then ENTRY["$name/token"]=+${TOKEN_OF[$name]%.*}; fi
   done
-  has "$CLAIM" "${LEDGER[claims]:-}" || LEDGER[claims]=${LEDGER[claims]:+${LEDGER[claims]} }$CLAIM
+  LEDGER["claims"]=$({ other_claims && echo "$CLAIM${DELETED_WITH:+@$DELETED_WITH}"; } | xargs)
   save_ledger
 }
 

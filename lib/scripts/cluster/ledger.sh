@@ -1,5 +1,6 @@
 # A component's ledger: the ConfigMap that says which Nodes and etcd members are its own. Format 1 has the keys
-#   format, owner, role, claims, pod-network
+#   format, owner, role, pod-network
+#   claims       the components that stand for it, each CLAIM or CLAIM@the claim of the control plane in its program
 #   add-ons      a digest of the add-ons as last applied
 #   node.NAME    nonce|address|taints that we set|its join token's id, after a + until spent|last settled stamp|providerID
 
@@ -69,6 +70,15 @@ forget() {
   local field
   unset "OWNED[$1]"
   for field in "${LEDGER_FIELDS[@]}"; do unset "ENTRY[$1/$field]"; done
+}
+
+# A pool that is deleted together with its control plane cannot take its claim out, which lapses with the other's.
+other_claims() {
+  local claim
+  for claim in ${LEDGER[claims]:-}; do
+    [[ ${claim%@*} != "$CLAIM" ]] || continue
+    if [[ $claim != *@* ]] || has "${claim#*@}" "${MARKER[claims]}"; then echo "$claim"; fi
+  done
 }
 
 is_listed() { [[ -n ${NONCE_OF[$1]:-} ]] || has "$1" "${OFFLINE[@]}"; }

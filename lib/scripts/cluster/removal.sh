@@ -79,12 +79,13 @@ step_retire() {
   declare -gA NONCE_OF=() NAME_AT=()
   begin_on_cluster retire
   read_ledgers
-  has "$CLAIM" "${LEDGER[claims]:-}" || return 0
-  if [[ ${LEDGER[claims]} != "$CLAIM" ]]; then
-    LEDGER[claims]=$(without "$CLAIM" "${LEDGER[claims]}")
+  [[ ${LEDGER[claims]:-} == *"$CLAIM"* ]] || return 0
+  LEDGER[claims]=$(other_claims | xargs)
+  if [[ -n ${LEDGER[claims]} ]]; then
     save_ledger
     return
   fi
+  LEDGER[claims]=$CLAIM
   read_nodes
   local name
   # Or the pods of one would move to the next.

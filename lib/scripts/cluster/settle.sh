@@ -28,7 +28,7 @@ update_taints() {
     fi
   done
   ((${#changes[@]} == 0)) || kube taint node "$name" --overwrite "${changes[@]}"
-  ENTRY[$name/taints]=${TAINTS_OF[$name]}
+  ENTRY["$name/taints"]=${TAINTS_OF[$name]}
 }
 
 # Server-side apply remembers which labels and annotations are ours, and removes those that the program has dropped.
@@ -43,7 +43,7 @@ update_nodes() {
 
 revoke_tokens() {
   local name
-  for name in "${NODES[@]}"; do ENTRY[$name/token]=${ENTRY[$name/token]#+}; done
+  for name in "${NODES[@]}"; do ENTRY["$name/token"]=${ENTRY[$name/token]#+}; done
   save_ledger
   [[ $ROLE != worker ]] || kube delete secrets -n kube-system -l "pulumi-kubeadm/token=$(ledger_name)"
 }
@@ -135,7 +135,7 @@ step_settle() {
   [[ $ROLE == worker ]] || let_proxies_catch_up
   remove_unlisted
   [[ $ROLE == worker ]] || finish_control_plane
-  for name in "${NODES[@]}"; do ENTRY[$name/stamp]=${STAMP_OF[$name]}; done
+  for name in "${NODES[@]}"; do ENTRY["$name/stamp"]=${STAMP_OF[$name]}; done
   save_ledger
   report_nodes
   report_nonces

@@ -1,8 +1,9 @@
 # Joins a control-plane node with the cluster's PKI. API_SERVERS are the addresses of all listed control-plane nodes.
 
 ask_peers() {
-  local address urls=()
-  for address in "${API_SERVERS[@]}"; do
+  local address peers urls=()
+  if [[ -v API_SERVERS ]]; then peers=("${API_SERVERS[@]}"); else mapfile -t peers <"$STATE/backends"; fi
+  for address in "${peers[@]}"; do
     [[ $address == "$NODE_IP" ]] || urls+=("$(etcd_url "$address")")
   done
   ETCD_ENDPOINTS=$(IFS=, && echo "${urls[*]}")
@@ -12,7 +13,6 @@ ask_peers() {
 # Only a definite answer counts: a quorum of the others lists no member at this address.
 was_evicted() (
   ! etcd_is_healthy "$NODE_IP" 2>/dev/null || return
-  [[ -v API_SERVERS ]] || mapfile -t API_SERVERS <"$STATE/backends"
   ask_peers && read_members && [[ -z ${MEMBER_ID[$NODE_IP]:-} ]]
 )
 

@@ -1,4 +1,5 @@
 // Questions about a running cluster, and workloads to put on it.
+import { eventually } from "./process";
 
 /** BusyBox and curl. */
 export const TOOLBOX = "ghcr.io/lab/toolbox:1";
@@ -35,6 +36,36 @@ export async function sshLogins(lab, machine) {
 export async function containers(lab, machine) {
   const { containers } = JSON.parse(await lab.ssh(machine, "crictl ps -o json"));
   return containers.map(({ id, metadata }) => `${metadata.name} ${id.slice(0, 12)}`).sort();
+}
+
+export const containersOn = (lab, machines) => Promise.all(machines.map((machine) => containers(lab, machine)));
+
+/** The names of the containers that run `now` and did not `before`, for each machine. */
+export function restarted(before, now) {
+  return now.map((list, index) =>
+    list.filter((item) => !before[index].includes(item)).map((item) => item.split(" ")[0]),
+  );
+}
+
+/** The Nodes that the cluster has ever seen stop being Ready. */
+export async function lapsed(stack, ...flags) {
+  const { items } = await stack.get(
+    "events",
+    "--field-selector",
+    "reason=NodeNotReady,involvedObject.kind=Node",
+    ...flags,
+  );
+  return items.map((event) => event.involvedObject.name);
+}
+
+/** Applies objects, and waits for their Deployments and pods. A new cluster's default ServiceAccount may be late. */
+export async function deploy(stack, ...items) {
+  await eventually(30, () => stack.apply(...items));
+  for (const { kind, metadata } of items) {
+    const name = `${kind}/${metadata.name}`;
+    if (kind === "Pod") await stack.kubectl("wait", "--for=condition=Ready", name, "--timeout=180s");
+    if (kind === "Deployment" || kind === "DaemonSet") await stack.kubectl("rollout", "status", name, "--timeout=180s");
+  }
 }
 
 /** What a wipe must leave none of. */

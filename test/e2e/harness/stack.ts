@@ -1,5 +1,7 @@
+import { once } from "node:events";
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { checkout, succeeded } from "./process";
 
 /** The usual program: a control plane, and any pools by name. Arguments are laid over the lab's own. */
@@ -12,12 +14,12 @@ export function clusterProgram({ kubeadm, lab }, { controlPlane, pools = {} }) {
   return { plane, pools: Object.fromEntries(made) };
 }
 
-function source(program, data, lab) {
+function source(program, data, lab, library) {
   const { hosts, site, controlPlane, versions } = lab;
   return `const pulumi = require("@pulumi/pulumi");
 const context = {
   pulumi,
-  kubeadm: require(${JSON.stringify(checkout)}),
+  kubeadm: require(${JSON.stringify(library)}),
   get k8s() { return require("@pulumi/kubernetes"); },
   get command() { return require("@pulumi/command"); },
   lab: ${JSON.stringify({ hosts, site, controlPlane, versions })},
@@ -33,13 +35,16 @@ module.exports = {
 `;
 }
 
-/** A Pulumi project and stack in the lab. All that `pulumi` prints is also in pulumi.log in its folder. */
-export async function createStack(lab, name = "test") {
+/**
+ * A Pulumi project and stack in the lab. All that `pulumi` prints is also in pulumi.log in its folder.
+ * With `installedIn`, its programs use the packages of that npm project and not the checkout.
+ */
+export async function createStack(lab, name = "test", { installedIn } = {}) {
   const cwd = join(lab.folder, `project-${name}`);
   const log = join(cwd, "pulumi.log");
   const kubeconfig = join(cwd, "kubeconfig");
   mkdirSync(cwd, { recursive: true });
-  symlinkSync(join(checkout, "node_modules"), join(cwd, "node_modules"));
+  symlinkSync(join(installedIn ?? checkout, "node_modules"), join(cwd, "node_modules"));
   writeFileSync(join(cwd, "package.json"), "{}");
   writeFileSync(join(cwd, "Pulumi.yaml"), "name: lab\nruntime: {name: nodejs, options: {typescript: false}}\n");
   const begin = (...args) => lab.spawn(["pulumi", ...args, "--non-interactive"], { cwd, log });
@@ -58,7 +63,7 @@ export async function createStack(lab, name = "test") {
      * `cluster(spec)` makes what `clusterProgram` does. `write(spec)` alone takes that program.
      */
     write(data, program = (context, spec) => context.cluster(spec)) {
-      writeFileSync(join(cwd, "index.js"), source(program, data, lab));
+      writeFileSync(join(cwd, "index.js"), source(program, data, lab, installedIn ? "pulumi-kubeadm" : checkout));
       return stack;
     },
     /** Must succeed. Returns what it printed. */
@@ -74,8 +79,17 @@ export async function createStack(lab, name = "test") {
       if (status === 0) throw new Error(`pulumi ${args[0]} should have failed:\n${output}`);
       return output;
     },
-    /** Starts an `up` as the leader of its own process group. */
-    startUp: () => lab.spawn(["pulumi", ...UP, "--non-interactive"], { cwd, log, detached: true }),
+    /** Starts an `up`, and kills it once it has printed `moment`, or once that function is true. */
+    async killAt(moment) {
+      const { child, seen, done } = lab.spawn(["pulumi", ...UP, "--non-interactive"], { cwd, log, detached: true });
+      while (!(moment instanceof RegExp ? moment.test(seen.output) : await moment())) {
+        if (child.exitCode !== null) throw new Error(`pulumi up ended before ${moment}:\n${(await done).output}`);
+        await sleep(50);
+      }
+      process.kill(-child.pid, "SIGKILL");
+      await once(child, "exit");
+      await stack.pulumi("cancel", "--yes");
+    },
     pulumi: async (...args) => (await succeeded(begin(...args))).output,
     destroy: () => stack.pulumi("destroy", "--yes", "--skip-preview"),
     /** The steps of a preview that change something, as "op name". */

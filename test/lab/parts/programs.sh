@@ -9,12 +9,14 @@ program() {
 }
 
 go_build() {
-  local out=$1 cgo=0 stamps=""
+  local out=$1 cgo=0 stamps="" compiler=-dwarf=false
   cd "$LAB_SOURCE/programs/$2" || return
   [[ $2 != flannel ]] || cgo=1
+  # These are large, share no packages with the rest and do little work, so they are not worth optimizing.
+  [[ $2 != pulumi-kubernetes && $2 != ingress-nginx ]] || compiler+=" -N -l"
   [[ ! -f ldflags ]] || stamps=$(tr '\n' ' ' <ldflags)
   GOPROXY=$(go env GOPROXY | sed 's/,direct$//') GOGC=400 CGO_ENABLED=$cgo \
-    go build -trimpath -gcflags=all=-dwarf=false -tags no_btrfs,no_devmapper,no_zfs -ldflags "-s -w $stamps" -o "$out/" tool
+    go build -trimpath -gcflags="all=$compiler" -tags no_btrfs,no_devmapper,no_zfs -ldflags "-s -w $stamps" -o "$out/" tool
 }
 
 link_program() {

@@ -37,7 +37,7 @@ export async function mockStack({ preview = false, generation = 1, hold = async 
   );
   const provider = new k8s.Provider("cluster", {});
   const init = new pulumi.ComponentResource("test:index:Init", "init");
-  recordLifetime(provider, init);
+  recordLifetime(provider, { init });
   const record = (args) => void made.push(args);
   return {
     children,

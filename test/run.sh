@@ -1,0 +1,79 @@
+#!/usr/bin/env bash
+# npm test, npm run test:long and npm run test:e2e -- NAME. docs/testing.md says what each covers.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+# What `npm test` has time for on a new machine with two cores. Every other scenario is in test:long.
+QUICK=(create single)
+
+skipped=()
+failed=()
+
+# step NAME COMMAND...
+step() {
+  local started=$SECONDS
+  echo "=== $1"
+  "${@:2}" || failed+=("$1")
+  echo "=== $1 took $((SECONDS - started)) s"
+}
+
+lab_can_run() { [[ $(uname) == Linux && $EUID == 0 ]]; }
+
+install() {
+  if [[ package-lock.json -nt node_modules/.package-lock.json ]]; then npm ci --no-audit --no-fund; else npm run -s build; fi
+}
+
+check_scripts() {
+  if ! command -v shellcheck >/dev/null && lab_can_run && command -v apt-get >/dev/null; then
+    apt-get update -qq || true
+    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq shellcheck
+  fi
+  if command -v shellcheck >/dev/null; then tools/shellcheck.sh; else skipped+=("ShellCheck, which is not installed"); fi
+}
+
+# The suite dials its own sshd, on the loopback address of a lab with no machines.
+contract() (
+  export LAB_NAME=contract LAB_PARTS=""
+  trap 'test/lab/lab.sh down' EXIT
+  test/lab/lab.sh build && INIT_CWD=$PWD test/lab/lab.sh run npx vitest run --project lab test/contract
+)
+
+scenario() {
+  if [[ $1 == contract ]]; then contract; else npx vitest run --project lab "test/e2e/$1.test.ts"; fi
+}
+
+scenarios() {
+  local name
+  if ! lab_can_run; then
+    skipped+=("$*: the lab needs Linux and root")
+    return
+  fi
+  for name in "$@"; do step "$name" scenario "$name"; done
+}
+
+all_scenarios() { find test/e2e -maxdepth 1 -name '*.test.ts' -exec basename {} .test.ts \; | sort; }
+
+install
+case ${1:-} in
+  e2e)
+    shift
+    (($#)) || { echo "Name a scenario: contract $(all_scenarios | xargs)" >&2 && exit 2; }
+    scenarios "$@"
+    ;;
+  long)
+    # shellcheck disable=SC2046
+    scenarios $(all_scenarios | grep -vxF "$(printf '%s\n' "${QUICK[@]}")")
+    ;;
+  *)
+    step Biome npx biome ci .
+    step types npx tsc --noEmit
+    step ShellCheck check_scripts
+    step package npm run -s check:package
+    step unit npm run -s test:unit
+    scenarios contract "${QUICK[@]}"
+    ;;
+esac
+
+((${#skipped[@]} == 0)) || printf 'Skipped %s\n' "${skipped[@]}"
+((${#failed[@]} == 0)) || printf 'Failed: %s\n' "${failed[@]}"
+((${#failed[@]} == 0)) && [[ -z ${CI:-} || ${#skipped[@]} == 0 ]]
