@@ -138,7 +138,7 @@ export function prepareInput(plan: NodePlan, { owner, claim }: Ownership, peers:
     TRUSTED_CAS: trustedCAs(plan),
     DOWNLOADS: downloadTable(plan),
     IMAGES_CONFIG: toYaml(role === "worker" ? imagesConfiguration(cluster) : clusterConfiguration(plan)),
-    KUBE_PROXY: cluster.kubeProxyMode !== "none",
+    KUBE_PROXY_MODE: cluster.kubeProxyMode,
     EXTRA_IMAGES: [
       ...(cluster.podNetwork === "flannel" ? Object.values(flannelImages(cluster.imageRepository)) : []),
       ...(loopback ? [proxyImage(cluster.imageRepository)] : []),

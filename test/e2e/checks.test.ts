@@ -75,6 +75,13 @@ describe("machines and arguments that are not fit for a cluster", () => {
     expect(await traces(lab, "a")).toBe("");
   });
 
+  test("are refused behind an active ufw, until preKubeadmCommands opens it", async () => {
+    await lab.ssh("a", "install /dev/stdin /usr/sbin/ufw", { input: '#!/bin/sh\necho Status: active; cat /etc/ufw-rules; true' });
+    expect(await refusal()).toMatch(/a: \[Firewall\] .* ufw route allow from 10.244.0.0\/16/);
+    const opened = { preKubeadmCommands: ["echo 10.244.0.0/16 >/etc/ufw-rules"], downloadMirror: "https://github.com/nothing" };
+    expect(await refusal(opened)).toContain("a: could not download");
+  });
+
   test("install nothing whose checksum is wrong", async () => {
     const server = `require("http").createServer((_, reply) => reply.end("0".repeat(64))).listen(8080, "10.77.0.1")`;
     lab.spawn(["node", "-e", server]);

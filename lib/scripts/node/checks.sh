@@ -125,7 +125,32 @@ check_subnets() {
   done
 }
 
+check_docker() {
+  local drop_ins=(/etc/systemd/system/containerd.service.d/*.conf)
+  [[ ! -e $STATE/applied/containerd ]] || return 0
+  if systemctl -q is-active containerd && [[ -n $(timeout 10 ctr -n moby tasks list -q) ]]; then
+    failed Docker "Docker runs containers here, and its containerd would be replaced and restarted. Stop them, or remove Docker."
+  fi
+  if ((${#drop_ins[@]})) && grep -q '^ *ExecStart *=' "${drop_ins[@]}"; then
+    failed Docker "a file in ${drop_ins[0]%/*} sets ExecStart, and would start another containerd than ours. Remove it."
+  fi
+}
+
+# The rules are the site's to make: only it knows the zone and the nodes' range. One for the pods' range is taken as
+# a sign that they have been made.
+check_firewall() {
+  local nodes=${NODE_SUBNET:-NODES_CIDR} rules
+  if firewall-cmd --state; then
+    firewall-cmd -q --zone=trusted --query-source="$POD_SUBNET" ||
+      failed Firewall "firewalld would block the cluster. Run this there, or in preKubeadmCommands: firewall-cmd --permanent --zone=trusted --add-source=$nodes --add-source=$POD_SUBNET && firewall-cmd --reload."
+  elif rules=$(ufw status) && [[ $rules == "Status: active"* && $rules != *"$POD_SUBNET"* ]]; then
+    failed Firewall "ufw would block the cluster. Run this there, or in preKubeadmCommands: ufw allow from $nodes && ufw allow from $POD_SUBNET && ufw route allow from $POD_SUBNET."
+  fi
+}
+
 check_host() {
+  [[ $KUBE_PROXY_MODE != nftables ]] || ! is_older "$(uname -r)" 5.13 ||
+    failed Kernel "kubeProxyMode nftables needs Linux 5.13, and this is $(uname -r). Use iptables."
   check_cgroups
   choose_address
   if is_state blank; then
@@ -133,6 +158,7 @@ check_host() {
     check_ports
     check_leftovers
     check_subnets
+    check_docker
   else
     check_version
   fi

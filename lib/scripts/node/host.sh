@@ -4,9 +4,10 @@ with_proxy() {
   if [[ -z $PROXY_URL ]]; then "$@"; else http_proxy=$PROXY_URL https_proxy=$PROXY_URL no_proxy=$PROXY_EXCEPTIONS "$@"; fi
 }
 
+# One broken source fails the update, and need not fail the install. needrestart would restart other people's services.
 apt_install() {
-  DEBIAN_FRONTEND=noninteractive timeout 600 apt-get -q update &&
-    DEBIAN_FRONTEND=noninteractive timeout 600 apt-get -qy -o DPkg::Lock::Timeout=60 install --no-install-recommends "$@"
+  timeout 600 apt-get -q update || true
+  DEBIAN_FRONTEND=noninteractive NEEDRESTART_SUSPEND=1 timeout 600 apt-get -qy -o DPkg::Lock::Timeout=60 install --no-install-recommends "$@"
 }
 
 # A cloud's first boot may still be mounting disks and installing packages when sshd is already up.
@@ -20,9 +21,14 @@ await_first_boot() {
 install_host_tools() {
   local tool missing=() install=(apt_install)
   local -A package=([curl]=curl [tar]=tar [openssl]=openssl [iptables]=iptables [ip]=iproute2 [losetup]=util-linux [modprobe]=kmod)
+  package[find]=findutils
+  [[ $KUBE_PROXY_MODE != nftables ]] || package[nft]=nftables
   if ! command -v apt-get; then
     install=(timeout 600 dnf -qy install)
     package[ip]=iproute
+    grep -q platform:el8 /etc/os-release || package[iptables]=iptables-nft
+  elif grep -qs Y /sys/module/apparmor/parameters/enabled && [[ -d /sys/kernel/security/apparmor ]]; then
+    package[apparmor_parser]=apparmor
   fi
   for tool in "${!package[@]}"; do command -v "$tool" || missing+=("${package[$tool]}"); done
   command -v update-ca-certificates update-ca-trust || missing+=(ca-certificates)
@@ -32,11 +38,14 @@ install_host_tools() {
     with_proxy "${install[@]}" "${missing[@]}"
 }
 
+# From release 10, the RHEL family's cloud images leave out the modules for bridges and iptables.
+install_extra_modules() { command -v dnf && with_proxy timeout 600 dnf -qy install "kernel-modules-extra-$(uname -r)"; }
+
 # Either may be built into the kernel, so what counts is whether the feature is there afterwards.
 set_up_kernel() {
   grep -qw overlay /proc/filesystems || modprobe overlay || die "the kernel has no overlay file system, which containerd needs."
-  [[ -d /proc/sys/net/bridge ]] || modprobe br_netfilter ||
-    die "the kernel has no br_netfilter module, which the pod network needs. Install the distribution's extra kernel modules."
+  [[ -d /proc/sys/net/bridge ]] || modprobe br_netfilter || { install_extra_modules && modprobe br_netfilter; } ||
+    die "the kernel has no br_netfilter module, which the pod network needs. Install the distribution's extra modules for $(uname -r), or a newer kernel with them."
   echo 1 >/proc/sys/net/ipv4/ip_forward
   echo 1 >/proc/sys/net/bridge/bridge-nf-call-iptables
   [[ ! -e /proc/sys/net/bridge/bridge-nf-call-ip6tables ]] || echo 1 >/proc/sys/net/bridge/bridge-nf-call-ip6tables

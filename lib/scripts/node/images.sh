@@ -33,7 +33,7 @@ list_images() {
   names=$(kubeadm config images list --config "$STAGE/images.yaml")
   PAUSE_IMAGE=$(grep -E '/pause:[^/]+$' <<<"$names")
   [[ $ROLE == control-plane ]] || names=$(grep -E '/(pause|kube-proxy):[^/]+$' <<<"$names")
-  [[ $KUBE_PROXY == yes ]] || names=$(grep -v /kube-proxy: <<<"$names")
+  [[ $KUBE_PROXY_MODE != none ]] || names=$(grep -v /kube-proxy: <<<"$names")
   mapfile -t IMAGES <<<"$names"
   IMAGES+=("${EXTRA_IMAGES[@]}")
 }

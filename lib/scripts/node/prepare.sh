@@ -5,7 +5,7 @@ claim_machine() {
   has "$CLAIM" "$claims" || claims=${claims:+$claims }$CLAIM
   mark nonce "${MARKER[nonce]:-$(random_hex 16)}" owner "$OWNER" name "$NODE_NAME" role "$ROLE" ip "$NODE_IP" claims "$claims"
   if [[ ! -e $STATE/applied/containerd ]]; then
-    if systemctl -q is-active containerd; then touch "$STATE/found-containerd"; fi
+    if systemctl -q is-active containerd || systemctl -q is-enabled containerd; then touch "$STATE/found-containerd"; fi
     [[ -n $(find /var/lib/containerd/ -mindepth 1 -maxdepth 1 ! -name lost+found) ]] || touch "$STATE/made-containerd"
   fi
 }
@@ -47,6 +47,14 @@ stage_programs() {
   for host in "${!PLUGIN_FOR[@]}"; do
     stage_link kubelet "$CONFIG/credential-providers/${PLUGIN_FOR[$host]}" "$(folder_of "${PLUGIN_DOWNLOAD[$host]}")/${PLUGIN_DOWNLOAD[$host]}"
   done
+}
+
+# kubeadm would give every node the first one's resolver, which only those with systemd-resolved have.
+stage_resolver() {
+  local resolver=/etc/resolv.conf
+  if systemctl -q is-active systemd-resolved; then resolver=/run/systemd/resolve/resolv.conf; fi
+  printf '%s\n' "apiVersion: kubelet.config.k8s.io/v1beta1" "kind: KubeletConfiguration" "resolvConf: $resolver" |
+    stage kubelet "$CONFIG/kubelet.conf.d/40-resolver.conf" 600
 }
 
 # The two facts that only the machine knows go at the end of their files, so that no user's text is searched or replaced.
@@ -126,12 +134,15 @@ step_prepare() {
   if is_state blank; then
     update_group files true
     update_group commands run_pre_kubeadm_commands
+    check_firewall
+    stop_on_problems
     set_up_kernel
   fi
   download_all
   stage_programs
   list_images
   stage_discovered_facts
+  stage_resolver
   install_scripts
   if is_state member; then
     start_stopped_services

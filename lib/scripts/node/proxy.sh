@@ -6,7 +6,8 @@ unpack_proxy() {
   mkdir -p "$WORK/image"
   rm -rf "$root.part"
   ctr -n k8s.io images mount "$PROXY_IMAGE" "$WORK/image"
-  cp -a "$WORK/image" "$root.part" || { umount "$WORK/image" && return 1; }
+  # Not cp -a: systemd may not run a file with the snapshot's SELinux label.
+  cp -dR --preserve=mode,ownership,timestamps "$WORK/image" "$root.part" || { umount "$WORK/image" && return 1; }
   ctr -n k8s.io images unmount --rm "$WORK/image"
   mkdir -p "$root.part/etc/haproxy"
   sync -f "$root.part"
