@@ -9,19 +9,29 @@ export type IngressController = "ingress-nginx" | "nginx-ingress";
 
 /** Lets a pod run on a node with a matching taint. */
 export interface Toleration {
-  /** The taint's key. Without one, `operator` must be `Exists`, and every taint matches. */
+  /**
+   * The taint's key. Without one, `operator` must be `Exists`.
+   * @default every key matches
+   */
   key?: Input<string>;
   /**
    * `Equal` compares `value`; `Exists` matches any value.
    * @default "Equal"
    */
   operator?: Input<string>;
-  /** The taint's value. */
+  /**
+   * The taint's value.
+   * @default none
+   */
   value?: Input<string>;
-  /** The taint's effect. Without one, every effect matches. */
+  /**
+   * The taint's effect.
+   * @default every effect matches
+   */
   effect?: Input<TaintEffect>;
 }
 
+/** The arguments of an NginxIngress. */
 export interface NginxIngressArgs {
   /**
    * Which of the two NGINX controllers to run. Their annotations, settings and flags differ.
@@ -33,7 +43,10 @@ export interface NginxIngressArgs {
    * @default "HostPort"
    */
   exposure?: IngressExposure;
-  /** Runs a Deployment of this size, with a disruption budget. Without it, a DaemonSet runs on every eligible node. */
+  /**
+   * Runs a Deployment of this size, with a disruption budget.
+   * @default a DaemonSet on every eligible node
+   */
   replicas?: number;
   /**
    * The port that clients dial for HTTP.
@@ -71,12 +84,14 @@ export interface NginxIngressArgs {
    */
   defaultClass?: Input<boolean>;
   /**
-   * Labels that a node must have to run the controller.
+   * Labels that a node must have to run the controller, merged over the default.
+   * @default { "kubernetes.io/os": "linux" }
    * @example { "example.com/edge": "true" }
    */
   nodeSelector?: Input<Record<string, Input<string>>>;
   /**
    * Taints that the controller tolerates.
+   * @default []
    * @example [{ key: "node-role.kubernetes.io/control-plane", operator: "Exists" }]
    */
   tolerations?: Input<Toleration[]>;
@@ -87,27 +102,40 @@ export interface NginxIngressArgs {
   schedulingTimeoutSeconds?: Input<number>;
   /**
    * The entries of the controller's ConfigMap. A change rolls the controller.
+   * @default {}
    * @example { "proxy-body-size": "50m" }
    */
   config?: Input<Record<string, Input<string>>>;
   /**
    * More flags for the controller. A flag replaces the component's own of the same name.
+   * @default []
    * @example [{ name: "enable-ssl-passthrough", value: "true" }]
    */
   extraArgs?: Input<Arg[]>;
-  /** The TLS Secret for hosts that have no certificate of their own, as `namespace/name`. */
+  /**
+   * The TLS Secret for hosts that have no certificate of their own, as `namespace/name`.
+   * @default none
+   */
   defaultTlsSecret?: Input<string>;
   /**
    * TCP ports to open, each with the Service to forward to. Only `ingress-nginx` has them.
+   * @default {}
    * @example { 5432: "shop/postgres:5432" }
    */
   tcpServices?: Input<Record<string, Input<string>>>;
-  /** UDP ports to open, in the form of `tcpServices`. */
+  /**
+   * UDP ports to open, in the form of `tcpServices`.
+   * @default {}
+   */
   udpServices?: Input<Record<string, Input<string>>>;
-  /** Annotations for the controller's Service, such as a load balancer's settings. */
+  /**
+   * Annotations for the controller's Service, such as a load balancer's settings.
+   * @default {}
+   */
   serviceAnnotations?: Input<Record<string, Input<string>>>;
   /**
    * Merged over the pod template. Lists of named items merge by name, and null removes a field.
+   * @default {}
    * @example { spec: { containers: [{ name: "controller", resources: { limits: { memory: "1Gi" } } }] } }
    */
   // biome-ignore lint/suspicious/noExplicitAny: Pulumi's schema inference takes `any` but not `unknown`.

@@ -44,7 +44,7 @@ export interface SshLogin {
   dialErrorLimit?: Input<number>;
   /**
    * The seconds that one attempt to connect may take.
-   * @default 15
+   * @default 5, or 15 for a bastion; 10 for wipes
    */
   perDialTimeout?: Input<number>;
 }

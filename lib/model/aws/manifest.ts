@@ -1,8 +1,15 @@
 import type { TaintEffect } from "../args/node";
 
+/** A taint on a Node, as plain values. */
 export interface ManifestTaint {
+  /** The key, in the form of a label key. */
   key: string;
+  /**
+   * The value, in the form of a label value.
+   * @default none
+   */
   value?: string;
+  /** What happens to pods that do not tolerate it. */
   effect: TaintEffect;
 }
 
@@ -24,15 +31,30 @@ export interface AwsMachineManifest {
    * @default false
    */
   publicIp?: boolean;
-  /** An IPv4 address in the subnet. AWS picks one if this is absent. Fixed. */
+  /**
+   * An IPv4 address in the subnet. Fixed.
+   * @default one that AWS picks
+   */
   privateIp?: string;
-  /** Text for cloud-init, at most 16 KiB. It is not kept secret. Fixed. */
+  /**
+   * Text for cloud-init, at most 16 KiB. It is not kept secret. Fixed.
+   * @default none
+   */
   userData?: string;
-  /** Tags of the instance and its root volume, over those of the component. */
+  /**
+   * Tags of the instance and its root volume, over those of the component.
+   * @default {}
+   */
   tags?: Record<string, string>;
-  /** Labels of the Node, over those of its group. */
+  /**
+   * Labels of the Node, over those of its group.
+   * @default {}
+   */
   labels?: Record<string, string>;
-  /** Taints of the Node. Absent takes those of its group; `[]` means none. */
+  /**
+   * Taints of the Node. `[]` means none.
+   * @default those of its group
+   */
   taints?: ManifestTaint[];
   /**
    * Keeps the Node a member, but never dials it. The instance is left as it is.
@@ -41,21 +63,31 @@ export interface AwsMachineManifest {
   offline?: boolean;
 }
 
+/** A row of like machines. */
 export interface GenerateAwsMachinesArgs {
   /** `worker` gives `worker-001`, `worker-002` and so on. */
   namePrefix: string;
   /** At most 999. */
   count: number;
+  /** Such as `m7i.large`. */
   instanceType: string;
+  /** An image's ID, never a name or "latest". */
   ami: string;
   /** Keys of the component's `subnetIds`, which the machines take in turn. */
   subnets: string[];
-  /** @default 50 */
+  /**
+   * The size of each root volume.
+   * @default 50
+   */
   rootVolumeGiB?: number;
-  /** @default false */
+  /**
+   * Gives each instance a public address.
+   * @default false
+   */
   publicIp?: boolean;
 }
 
+/** How manifests are written. */
 export interface WriteAwsMachinesOptions {
   /**
    * Replaces existing manifests of these machines, and so drops their edits.

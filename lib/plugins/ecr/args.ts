@@ -9,6 +9,7 @@ export interface EcrAuth {
   accessKeyId?: Input<string>;
   /**
    * The secret half of `accessKeyId`.
+   * @default none
    * @example config.requireSecret("ecrSecretAccessKey")
    */
   secretAccessKey?: Input<string>;
@@ -19,6 +20,7 @@ export interface EcrAuth {
   sessionToken?: Input<string>;
   /**
    * More variables for `ecr-credential-provider`, which takes those of the AWS SDK for Go.
+   * @default {}
    * @example { AWS_ENDPOINT_URL_ECR: "https://vpce-0abc.api.ecr.eu-west-1.vpce.amazonaws.com" }
    */
   env?: Input<Record<string, Input<string>>>;
