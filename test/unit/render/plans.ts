@@ -1,0 +1,14 @@
+import { clusterSettings, nodePlan } from "../../../lib/model/node-plan";
+import { managedFiles } from "../../../lib/steps/prepare";
+
+export function controlPlaneNode(given = {}, node = {}) {
+  const args = { version: "1.37.3", ...given };
+  const group = { role: "control-plane", cluster: clusterSettings("prod", args), args };
+  return nodePlan(group, "cp1", { host: "192.0.2.11", ...node });
+}
+
+export function workerNode(args = {}, node = {}) {
+  return nodePlan({ role: "worker", cluster: controlPlaneNode().cluster, args }, "w1", { host: "192.0.2.21", ...node });
+}
+
+export const fileOf = (plan, ending) => managedFiles(plan).find(({ path }) => path.endsWith(ending))?.text;

@@ -1,0 +1,37 @@
+import { expect, it } from "vitest";
+import { shell } from "./shell";
+
+it.each([
+  ["1.37.2", "1.37.3", true],
+  ["1.37.9", "1.37.10", true],
+  ["1.9.0", "1.10.0", true],
+  ["1.37.3", "1.37.3", false],
+  ["1.37.10", "1.37.9", false],
+  ["1.38.0", "1.37.12", false],
+  ["1.38.0-rc.1", "1.38.0", true],
+  ["1.38.0", "1.38.0-rc.1", false],
+])("is_older %s %s is %s", (a, b, expected) => {
+  expect(shell().holds("is_older", a, b)).toBe(expected);
+});
+
+it.each([
+  ["w1", ["w1", "w2"], true],
+  ["w2", ["w1 w2 w3"], true],
+  ["w1", ["w10", "aw1", "w1.example.com"], false],
+  ["w*", ["w1"], false],
+  ["w1", [], false],
+])("has %s in %j is %s", (word, list, expected) => {
+  expect(shell().holds("has", word, ...list)).toBe(expected);
+});
+
+it.each([
+  ["a", ["a", "b", "c"], "b c"],
+  ["b", ["a b c"], "a c"],
+  ["c", ["a", "b", "c"], "a b"],
+  ["w1", ["w10", "w1", "aw1"], "w10 aw1"],
+  ["x", ["a", "b"], "a b"],
+  ["a", ["a"], ""],
+  ["a", [], ""],
+])("without %s, %j is %j", (word, list, expected) => {
+  expect(shell().run('without "$@"', word, ...list)).toBe(expected);
+});
