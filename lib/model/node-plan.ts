@@ -95,3 +95,9 @@ export function drainSettings({ args }: GroupPlan): { timeoutSeconds: number; fo
     force: args.drain?.force ?? false,
   };
 }
+
+/** kubeadm refuses "all" beside other names. */
+export function waivedChecks({ args }: GroupPlan): string[] {
+  const names = args.ignorePreflightErrors ?? [];
+  return names.some((name) => /^all$/i.test(name)) ? ["all"] : names;
+}

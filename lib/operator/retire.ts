@@ -35,7 +35,9 @@ export async function retire(
       );
     }
     if (outcome.kind === "done" && !["blank", "foreign"].includes(fieldsOf(outcome.stdout).result ?? "")) return;
-    passedOver.push(`${who}: ${outcome.kind === "done" ? "it is no longer a member" : outcome.reason}`);
+    passedOver.push(
+      `${who}: ${outcome.kind === "done" ? "it is no longer a member, or its API is down" : outcome.reason}`,
+    );
   }
   throw new Error(
     [

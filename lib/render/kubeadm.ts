@@ -1,5 +1,5 @@
 import { imagesConfiguration } from "../model/images";
-import { apiEndpoint, type GroupPlan, hostAndPort, type NodePlan, taintsOf } from "../model/node-plan";
+import { apiEndpoint, type GroupPlan, hostAndPort, type NodePlan, taintsOf, waivedChecks } from "../model/node-plan";
 import { merge } from "../model/node-settings";
 import type { ControlPlaneSpec } from "../model/resolved";
 import { toYaml } from "./formats";
@@ -99,14 +99,13 @@ function patchFiles({ args }: GroupPlan): ManagedFile[] {
 
 /** Each file ends in the node's own document, to which `prepare` adds the address that it finds. */
 export function kubeadmFiles(plan: NodePlan): ManagedFile[] {
-  const ignored = plan.args.ignorePreflightErrors ?? [];
   const own = {
     apiVersion: API_VERSION,
     nodeRegistration: {
       name: plan.name,
       criSocket: CRI_SOCKET,
       taints: taintsOf(plan),
-      ignorePreflightErrors: ignored.some((name) => /^all$/i.test(name)) ? ["all"] : ignored,
+      ignorePreflightErrors: waivedChecks(plan),
     },
     patches: { directory: PATCHES },
   };

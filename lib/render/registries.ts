@@ -27,15 +27,19 @@ export interface RenderedRegistries {
   pullAuth: Record<string, string>;
 }
 
+interface Site {
+  arch: Arch;
+  downloadMirror?: string;
+  /** The kubelet has no proxy that its plugins could inherit. */
+  proxy?: Record<string, string>;
+}
+
 interface Declared extends RegistryConfig {
   host: string;
 }
 
 /** All that a node needs in order to pull from these registries. The order of the list makes no difference. */
-export function renderRegistries(
-  registries: Registry[],
-  options: { arch: Arch; downloadMirror?: string },
-): RenderedRegistries {
+export function renderRegistries(registries: Registry[], options: Site): RenderedRegistries {
   const declared: Declared[] = registries
     .map((registry) => ({ ...registryConfig(registry), host: registry.host }))
     .sort((a, b) => (a.host < b.host ? -1 : 1));
@@ -96,13 +100,9 @@ function trust(registry: Declared): { ca?: string } {
   return registry.caCertificate ? { ca: caPath(registry) } : {};
 }
 
-function install(
-  host: string,
-  { name, version, files, env }: ProviderProgram,
-  options: { arch: Arch; downloadMirror?: string },
-): InstalledPlugin {
+function install(host: string, { name, version, files, env }: ProviderProgram, options: Site): InstalledPlugin {
   const download = fromMirror({ name, version, ...files[options.arch], kind: "binary" }, options.downloadMirror);
-  return { executable: `${name}-${host}`, host, download, env };
+  return { executable: `${name}-${host}`, host, download, env: { ...options.proxy, ...env } };
 }
 
 function providerConfig(plugins: InstalledPlugin[]): string {

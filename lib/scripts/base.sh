@@ -21,6 +21,9 @@ begin() {
   LOG=$WORK/log
   STEP=$1
   DOING="starting"
+  LOCKS=()
+  # A function that puts things back if the step fails.
+  UNDO=true
   exec 3>&2 4>"$WORK/result" 5>&1 </dev/null &>>"$LOG"
   trap finish EXIT
 }
@@ -32,6 +35,7 @@ finish() {
   [[ ! -d $STATE ]] || install -D -m 600 "$LOG" "$kept"
   if ((status != 0)); then
     (explain_failure "$status" "$kept" >&3)
+    ("$UNDO")
   else
     (cat "$WORK/result" >&5)
   fi
@@ -56,7 +60,8 @@ say() {
   DOING=$1
   echo "--- $1"
   LOG_START=$(stat -c %s "$LOG")
-  rm -f "$WORK/failure"
+  # A job beside this one may have failed already.
+  ((BASHPID != $$)) || rm -f "$WORK/failure"
   (echo "$NODE_NAME: $1" >&3) || true
 }
 
@@ -105,6 +110,7 @@ await() {
 lock() {
   local descriptor
   exec {descriptor}>"/run/pulumi-kubeadm-$1.lock"
+  LOCKS+=("$descriptor")
   await 1800 "another step on this machine to end" "Look for it with: fuser -v /run/pulumi-kubeadm-$1.lock" flock -n "$descriptor"
 }
 

@@ -35,7 +35,7 @@ is_silent() { [[ $(kube get node "$1" -o 'jsonpath={.status.conditions[?(@.type=
 evict_all() {
   local pods pod leaving answer
   BLOCKERS=""
-  pods=$(movable_pods "$1")
+  pods=$(movable_pods "$1") || { BLOCKERS="its pods cannot be listed" && return; }
   while read -r pod leaving; do
     [[ -n $pod ]] || continue
     if [[ -n $leaving ]] || answer=$(evict "$pod"); then
@@ -58,7 +58,10 @@ delete_all() {
   within 45 has_no_movable_pods "$1" || true
 }
 
-has_no_movable_pods() { [[ -z $(movable_pods "$1") ]]; }
+has_no_movable_pods() {
+  local pods
+  pods=$(movable_pods "$1") && [[ -z $pods ]]
+}
 
 # drain NODE, within DRAIN_TIMEOUT. A node that falls silent cannot confirm that its pods stopped, and is not waited for.
 drain() {

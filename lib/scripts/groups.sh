@@ -66,7 +66,7 @@ remember_group() {
   fi
   while IFS= read -r path; do
     [[ ! -d $path || -L $path ]] || die "$path is a folder, so a file cannot be put there. Move it away or choose another path."
-    if exists "$path" && ! exists "$STATE/originals$path"; then put "$path" "$STATE/originals$path"; fi
+    if exists "$path"; then put "$path" "$STATE/originals$path"; else rm -f "$STATE/originals$path"; fi
   done < <(staged_paths "$1" | grep -vxFf <(applied_paths "$1"))
   group_paths "$1" | write_file "$STATE/applied/$1" 600
 }

@@ -61,12 +61,16 @@ remove_rules() {
   fi
 }
 
+pod_network_files() { printf '%s\n' /etc/cni/net.d/*.conf{,list} | sed -E '/podman|nerdctl/d'; }
+
 reset_kubernetes() {
-  local folder link
+  local folder link file
   stop_units kubelet.service pulumi-kubeadm-{backends,approve,renew}.timer pulumi-kubeadm-proxy.service
   remove_pods
   for folder in "${KUBERNETES_FOLDERS[@]}"; do empty_folder "$folder"; done
   rm -f /etc/cni/net.d/10-flannel.conflist /opt/cni/bin/flannel "$CONFIG"/proxy/backends.cfg "$STATE"/{backends,discovery.conf}
+  # A pod network that the user installed is switched off, so that the next cluster here does not take it for its own.
+  for file in $(pod_network_files); do [[ ! -e $file ]] || mv -f "$file" "$file.off"; done
   for link in cni0 flannel.1; do ip link delete "$link" 2>/dev/null || true; done
   remove_rules
 }

@@ -1,8 +1,16 @@
 import { ARCHITECTURES, type Download, downloads } from "../model/artifacts";
 import type { Facts, MachineState } from "../model/facts";
 import { flannelImages, imagesConfiguration, proxyImage } from "../model/images";
-import { apiEndpoint, drainSettings, kubeletVersion, type NodePlan, usesLoopback } from "../model/node-plan";
+import {
+  apiEndpoint,
+  drainSettings,
+  kubeletVersion,
+  type NodePlan,
+  usesLoopback,
+  waivedChecks,
+} from "../model/node-plan";
 import { quote } from "../model/shell-quote";
+import { resetCommand } from "../operator/address";
 import { containerdFiles } from "../render/containerd";
 import { toYaml } from "../render/formats";
 import { hostFiles, proxyEnvironment, timers, trustedCAs } from "../render/host";
@@ -35,8 +43,9 @@ export interface Ownership {
   claim: string;
 }
 
-function registriesOf({ args }: NodePlan, arch: (typeof ARCHITECTURES)[number] = "amd64"): RenderedRegistries {
-  return renderRegistries(args.registries ?? [], { arch, downloadMirror: args.downloadMirror });
+function registriesOf(plan: NodePlan, arch: (typeof ARCHITECTURES)[number] = "amd64"): RenderedRegistries {
+  const { registries = [], downloadMirror } = plan.args;
+  return renderRegistries(registries, { arch, downloadMirror, proxy: proxyEnvironment(plan) });
 }
 
 export function managedFiles(plan: NodePlan): ManagedFile[] {
@@ -102,7 +111,8 @@ function settings(plan: NodePlan): Variables {
     PROXY_ROOT: proxyRoot(proxyImage(cluster.imageRepository)),
     PROXY_URL: proxy.HTTPS_PROXY,
     PROXY_EXCEPTIONS: proxy.NO_PROXY,
-    IGNORED: args.ignorePreflightErrors ?? [],
+    RESET_COMMAND: resetCommand(plan.node),
+    IGNORED: waivedChecks(plan),
     TIMERS: timers(plan).map(({ name }) => `${name}.timer`),
     ENCRYPT_SECRETS: args.encryptSecrets ?? true,
     DRAIN_TIMEOUT: drain.timeoutSeconds,

@@ -7,7 +7,7 @@
 LEDGER_FIELDS=(nonce address taints token stamp provider)
 declare -gA LEDGER=() ENTRY=() OWNED=() OTHER_OWNER=() OTHER_NONCE=() ADDRESS_IN_LEDGERS=()
 
-ledger_name() { echo "pulumi-kubeadm-$(sha256sum <<<"$ROLE $OWNER" | cut -c1-16)"; }
+ledger_name() { echo "pulumi-kubeadm-$(sha256sum <<<"$ROLE ${OWNER:-}" | cut -c1-16)"; }
 
 read_ledgers() {
   local rows own ledger key value field index values

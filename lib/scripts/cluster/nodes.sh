@@ -2,12 +2,17 @@
 
 declare -gA NODE=() HAS_NODE=()
 
+# False unless this is a control-plane member.
+use_own_api() {
+  read_marker
+  is_state member && [[ ${MARKER[role]} == control-plane ]] || return
+  KUBE=(--kubeconfig /etc/kubernetes/admin.conf --server "https://$(url_host "${MARKER[ip]}"):6443")
+}
+
 begin_on_cluster() {
   begin "$1"
-  read_marker
-  is_state member && [[ ${MARKER[role]} == control-plane && $(cluster_id "$PKI/ca.crt") == "${CLUSTER_ID:-$(cluster_id "$PKI/ca.crt")}" ]] ||
+  use_own_api && [[ $(cluster_id "$PKI/ca.crt") == "$CLUSTER_ID" ]] ||
     die "this machine is not a control-plane member of the cluster any more. If it was reimaged, give it a new id, or the control plane a new reconcile."
-  KUBE=(--kubeconfig /etc/kubernetes/admin.conf --server "https://$(url_host "${MARKER[ip]}"):6443")
   lock "$(ledger_name)"
   await 180 "the API server here to be ready" \
     "More than half of the control-plane machines must run and reach each other. If only this one is broken, mark it offline or unlist it." api_is_ready

@@ -77,7 +77,12 @@ remove_unlisted() {
 step_retire() {
   ROLE=worker LANES=1 OFFLINE=()
   declare -gA NONCE_OF=() NAME_AT=()
-  begin_on_cluster retire
+  begin retire
+  if ! use_own_api || ! within 30 api_is_ready; then
+    report result foreign
+    return
+  fi
+  lock "$(ledger_name)"
   read_ledgers
   [[ ${LEDGER[claims]:-} == *"$CLAIM"* ]] || return 0
   LEDGER[claims]=$(other_claims | xargs)

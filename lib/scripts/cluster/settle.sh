@@ -38,7 +38,12 @@ update_nodes() {
   printf %s "$NODE_OBJECTS" >"$WORK/nodes.json"
   apply_objects "$WORK/nodes.json" -o name
   ((${#LOAD_BALANCED[@]} == 0)) || kube label node "${LOAD_BALANCED[@]}" node.kubernetes.io/exclude-from-external-load-balancers-
-  for name in "${NODES[@]}"; do update_taints "$name"; done
+  for name in "${NODES[@]}"; do
+    update_taints "$name"
+    # The kubelet sets one only as it registers.
+    [[ -z ${PROVIDER_OF[$name]} || -n ${NODE[$name/provider]} ]] ||
+      kube patch node "$name" -p "{\"spec\":{\"providerID\":$(json_text "${PROVIDER_OF[$name]}")}}"
+  done
 }
 
 revoke_tokens() {

@@ -26,7 +26,6 @@ any_certificate() {
 # Renewal keeps a certificate's old names, so one with other names is made anew. The servers read it without a restart.
 update_certificate_names() {
   local name
-  differs kubeadm || return 0
   cp -a "$PKI" "$WORK/pki"
   for name in apiserver etcd/server etcd/peer; do
     rm "$WORK/pki/$name".{crt,key}
@@ -62,10 +61,13 @@ restart_in_place() {
 
 # The kubelet renews its own certificate, but cannot once that has run out.
 renew_expired_kubelet_certificate() {
-  local current=/var/lib/kubelet/pki/kubelet-client-current.pem
+  local current=/var/lib/kubelet/pki/kubelet-client-current.pem renewed
+  renewed=${current%-*}-$(date +%F-%H-%M-%S).pem
   [[ -f $current ]] && has_expired "$current" || return 0
   run_kubeadm kubeconfig user --config "$CONFIG/kubeadm.yaml" --client-name "system:node:$NODE_NAME" --org system:nodes >"$WORK/kubelet.conf"
-  sed -nE 's/^ *client-[a-z]+-data: //p' "$WORK/kubelet.conf" | base64 -d | write_file "$current" 600
+  sed -nE 's/^ *client-[a-z]+-data: //p' "$WORK/kubelet.conf" | base64 -d | write_file "$renewed" 600
+  # The kubelet rotates only what it finds as a link.
+  ln -sfn "$renewed" "$current"
   systemctl restart kubelet
 }
 

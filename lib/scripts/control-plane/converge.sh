@@ -74,6 +74,7 @@ finish_upgrade() {
 # Decides what to restart, and refuses before anything is touched.
 plan_control_plane() {
   local pod old
+  revive_static_pods
   render_manifests
   RESTARTS=()
   for pod in "${STATIC_PODS[@]}"; do
@@ -99,6 +100,7 @@ update_control_plane() {
   renew_certificates_if_due
   update_certificate_names
   restart_static_pods "$WORK/manifests"
+  note_manifests
   commit_group files
   update_group kubeadm upload_configuration
   finish_upgrade

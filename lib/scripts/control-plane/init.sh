@@ -23,7 +23,7 @@ explain_failed_init() {
 
 make_cluster() {
   [[ -z $OFFLINE ]] || die "no listed machine holds the cluster, but $OFFLINE is offline and might. A new cluster is not made on a guess: bring it back or unlist it."
-  ! is_state joining || die "this machine began to join a cluster that no listed machine holds. List that cluster's members, or wipe this one with: npx pulumi-kubeadm reset $HOST"
+  ! is_state joining || die "this machine began to join a cluster that no listed machine holds. List that cluster's members, or wipe this one with: $RESET_COMMAND"
   # Nothing joins before `init` has succeeded, so an unfinished one holds nobody's data.
   if is_state initializing; then
     say "clearing away an unfinished kubeadm init"

@@ -53,7 +53,7 @@ step_join() {
     set_backends "${API_SERVERS[@]}"
     return
   fi
-  ! is_state initializing || die "this machine began to make a cluster of its own. Wipe it with: npx pulumi-kubeadm reset $HOST"
+  ! is_state initializing || die "this machine began to make a cluster of its own. Wipe it with: $RESET_COMMAND"
   if ! is_state blank; then
     say "clearing away an earlier join"
     undo_join

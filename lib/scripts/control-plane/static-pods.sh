@@ -45,6 +45,9 @@ is_healthy_or_failing() {
   static_pod_is_healthy "$1" || (($(sort -u "$WORK/exits-$1" | grep -cvxFf "$WORK/old-exits") >= 2))
 }
 
+# place_manifest FOLDER POD. The kubelet ignores names that start with a dot.
+place_manifest() { install -m 600 "$1/$2.yaml" "$MANIFESTS/.$2" && sync "$MANIFESTS/.$2" && mv "$MANIFESTS/.$2" "$MANIFESTS/$2.yaml"; }
+
 # start_static_pods FOLDER POD... sets FAILED_POD to the first that does not come up.
 start_static_pods() {
   local folder=$1 pod
@@ -52,8 +55,7 @@ start_static_pods() {
   crictl ps -qa >"$WORK/old-exits"
   for pod in "$@"; do
     FAILED_POD=$pod
-    # The kubelet ignores names that start with a dot.
-    install -m 600 "$folder/$pod.yaml" "$MANIFESTS/.$pod" && sync "$MANIFESTS/.$pod" && mv "$MANIFESTS/.$pod" "$MANIFESTS/$pod.yaml" || return
+    place_manifest "$folder" "$pod" || return
     within 240 is_healthy_or_failing "$pod" && static_pod_is_healthy "$pod" || return
   done
 }
@@ -68,6 +70,23 @@ pending_static_pods() {
 # The last manifest that was known to work: an interrupted restart leaves it in $STATE/previous.
 working_manifest() { if [[ -f $STATE/previous/$1.yaml ]]; then echo "$STATE/previous/$1.yaml"; else echo "$MANIFESTS/$1.yaml"; fi; }
 
+note_manifests() {
+  local pod
+  for pod in "${STATIC_PODS[@]}"; do write_file "$STATE/manifests/$pod.yaml" 600 <"$MANIFESTS/$pod.yaml"; done
+}
+
+# Other steps need an API. A pod that is down, with a manifest that is missing or not ours, gets the last good one back.
+revive_static_pods() {
+  local pod good
+  for pod in "${STATIC_PODS[@]}"; do
+    good=$STATE/manifests/$pod.yaml
+    if [[ ! -f $good ]] || same_text "$good" "$MANIFESTS/$pod.yaml"; then continue; fi
+    if [[ -f $MANIFESTS/$pod.yaml ]] && { is_pending "$pod" || within 10 static_pod_is_healthy "$pod"; }; then continue; fi
+    say "putting back the last working manifest of $pod"
+    place_manifest "$STATE/manifests" "$pod"
+  done
+}
+
 forget_restart() {
   local pod
   for pod in "${STATIC_PODS[@]}"; do
@@ -81,7 +100,10 @@ roll_back_static_pods() {
   evidence=$(show_static_pod_log "$failed")
   say "rolling back, because $failed did not come up"
   roll_back_group files
+  # A newer etcd that came up may have converted its data, and serves the older API server too.
+  if is_pending upgrade && [[ $failed != etcd ]]; then cp "$MANIFESTS/etcd.yaml" "$STATE/previous/"; fi
   if stop_static_pods "$@" && start_static_pods "$STATE/previous" "$@"; then
+    note_manifests
     forget_restart
     clear_pending upgrade
     if is_pending drain; then uncordon "$NODE_NAME"; fi

@@ -6,15 +6,13 @@ failed() {
   problem "[$1] $2 To go on regardless, add \"$1\" to ignorePreflightErrors."
 }
 
-reset_advice() { echo "wipe it with: npx pulumi-kubeadm reset $HOST"; }
-
 # These guard other people's clusters, and cannot be waived.
 check_ownership() {
   local trace
   if [[ -n ${MARKER[nonce]:-} && ${MARKER[owner]} != "$OWNER" ]]; then
-    problem "[Owner] $HOST belongs to \"${MARKER[owner]}\" as \"${MARKER[name]}\", not to \"$OWNER\". Remove it there first, in a run of its own. If the component was moved or renamed, set owner to \"${MARKER[owner]}\". If that owner is gone, $(reset_advice)"
+    problem "[Owner] $HOST belongs to \"${MARKER[owner]}\" as \"${MARKER[name]}\", not to \"$OWNER\". Remove it there first, in a run of its own. If the component was moved or renamed, set owner to \"${MARKER[owner]}\". If that owner is gone, wipe it with: $RESET_COMMAND"
   elif is_state wiping; then
-    problem "[Owner] a wipe of $HOST was cut off. To finish, $(reset_advice)"
+    problem "[Owner] a wipe of $HOST was cut off. To finish, wipe it with: $RESET_COMMAND"
   elif ! is_state blank; then
     [[ ${MARKER[name]} == "$NODE_NAME" && ${MARKER[role]} == "$ROLE" ]] ||
       problem "[Owner] $HOST is already the ${MARKER[role]} node \"${MARKER[name]}\". List each machine once. To rename or move it, remove it in one run and add it in the next."
@@ -66,9 +64,8 @@ check_ports() {
 
 check_leftovers() {
   local trace
-  for trace in /etc/cni/net.d/*.conf{,list} /var/lib/rancher/{k3s,rke2}/agent /var/lib/k0s /var/snap/microk8s/current; do
-    [[ -e $trace && $trace != *podman* && $trace != *nerdctl* ]] || continue
-    failed Leftovers "$trace is left from another cluster or pod network. Remove it."
+  for trace in $(pod_network_files) /var/lib/rancher/{k3s,rke2}/agent /var/lib/k0s /var/snap/microk8s/current; do
+    [[ ! -e $trace ]] || failed Leftovers "$trace is left from another cluster or pod network. Remove it."
   done
 }
 
@@ -107,6 +104,8 @@ choose_address() {
     if ! is_state blank && has "${MARKER[ip]}" "$within_subnet"; then NODE_IP=${MARKER[ip]}; fi
   elif ! is_state blank; then
     NODE_IP=${MARKER[ip]}
+    [[ -n $(addresses to "$NODE_IP") ]] ||
+      failed NodeAddress "the node joined as $NODE_IP, and the machine now has: $(addresses | xargs). Give it that address back, or remove it in one run and add it in the next."
   else
     NODE_IP=$(getent ahosts "$HOST" | cut -d' ' -f1 | grep -xFf <(addresses) | sed -n 1p) || NODE_IP=$(default_address)
   fi

@@ -41,11 +41,23 @@ boot_id() { cat /proc/sys/kernel/random/boot_id; }
 
 # sshd is stopped first, so that the next step's connection can only reach the machine after it has booted.
 reboot_machine() {
-  local unit
+  local unit units=()
   say "rebooting"
-  boot_id | write_file "$STATE/rebooting" 600
+  echo "$(boot_id) $MAINTENANCE_REVISION" | write_file "$STATE/rebooting" 600
+  for unit in {ssh,sshd}.{socket,service}; do ! systemctl -q is-active "$unit" || units+=("$unit"); done
+  # In case the reboot does not happen.
+  systemd-run --quiet --collect --on-active=300 systemctl start "${units[@]}"
   systemd-run --quiet --collect --on-active=2 --timer-property=AccuracySec=100ms systemctl reboot
-  for unit in {ssh,sshd}.{socket,service}; do systemctl stop "$unit" 2>/dev/null || true; done
+  systemctl stop "${units[@]}" || true
+}
+
+# Maintenance that ends in a reboot is done once that has happened.
+note_reboot() {
+  local boot
+  [[ -f $STATE/rebooting ]] || return 0
+  boot=$(<"$STATE/rebooting")
+  [[ $boot == "$(boot_id) "* ]] || echo "${boot#* }" | write_file "$STATE/maintained" 600
+  rm "$STATE/rebooting"
 }
 
 # Not being Ready for want of a pod network is no fault of a node that has never had one.
@@ -58,11 +70,6 @@ node_is_back() {
 }
 
 return_to_service() {
-  if [[ -f $STATE/rebooting ]]; then
-    [[ $(<"$STATE/rebooting") != "$(boot_id)" ]] || die "the machine has not rebooted yet. Run pulumi up again when it has."
-    echo "$MAINTENANCE_REVISION" | write_file "$STATE/maintained" 600
-    rm "$STATE/rebooting"
-  fi
   is_pending return || return 0
   [[ $ROLE == worker ]] || await_control_plane
   await 300 "the node to be Ready" "See: journalctl -u kubelet" node_is_back
@@ -91,9 +98,7 @@ step_converge() {
   begin_on_node converge
   is_state member || return 0
   if [[ $ROLE == control-plane ]] && was_evicted; then return; fi
-  if [[ -f $STATE/rebooting ]]; then
-    if [[ $(<"$STATE/rebooting") == "$(boot_id)" ]]; then rm "$STATE/rebooting"; else return_to_service; fi
-  fi
+  note_reboot
   update_quiet_groups
   [[ $ROLE == worker ]] || plan_control_plane
   if pods_would_suffer || differs containerd || differs kubelet; then set_pending return; fi
@@ -118,5 +123,9 @@ step_converge() {
 # Follows `converge` where there is maintenance, because a reboot ends that step's connection.
 step_resume() {
   begin_on_node resume
-  if is_state member; then return_to_service; fi
+  is_state member || return 0
+  [[ ! -f $STATE/rebooting || $(<"$STATE/rebooting") != "$(boot_id) "* ]] ||
+    die "the machine has not rebooted. Reboot it, and run pulumi up again."
+  note_reboot
+  return_to_service
 }

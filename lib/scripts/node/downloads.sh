@@ -66,7 +66,7 @@ download_all() {
 # Versions that no staged link leads to any more.
 prune_downloads() {
   local folder used
-  used=$(find "$STAGE" -type l -printf '%l/\n')$PROXY_ROOT/
+  used=$(find "$STAGE/" -type l -printf '%l/\n')$PROXY_ROOT/
   for folder in "$PROGRAMS"/*; do
     [[ $used == *"$folder/"* ]] || rm -rf "$folder"
   done

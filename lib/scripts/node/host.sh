@@ -1,13 +1,25 @@
 # Host tools and kernel settings.
 
+CA_OPTION=()
+
 with_proxy() {
   if [[ -z $PROXY_URL ]]; then "$@"; else http_proxy=$PROXY_URL https_proxy=$PROXY_URL no_proxy=$PROXY_EXCEPTIONS "$@"; fi
 }
 
 # One broken source fails the update, and need not fail the install. needrestart would restart other people's services.
 apt_install() {
-  timeout 600 apt-get -q update || true
-  DEBIAN_FRONTEND=noninteractive NEEDRESTART_SUSPEND=1 timeout 600 apt-get -qy -o DPkg::Lock::Timeout=60 install --no-install-recommends "$@"
+  timeout 600 apt-get -q "${CA_OPTION[@]}" update || true
+  DEBIAN_FRONTEND=noninteractive NEEDRESTART_SUSPEND=1 timeout 600 apt-get -qy "${CA_OPTION[@]}" -o DPkg::Lock::Timeout=60 install --no-install-recommends "$@"
+}
+
+dnf_install() { timeout 600 dnf -qy "${CA_OPTION[@]}" install "$@"; }
+
+# Packages are installed before the machine has passed its checks, and so before its trust store has trustedCAs.
+lend_trust() {
+  local bundle=/run/pulumi-kubeadm-trust.pem
+  ((${#TRUSTED_CAS[@]})) || return 0
+  { cat /etc/ssl/certs/ca-{certificates,bundle}.crt || true; printf %s "${TRUSTED_CAS[@]}"; } >"$bundle"
+  if command -v apt-get; then CA_OPTION=(-o "Acquire::https::CAInfo=$bundle"); else CA_OPTION=("--setopt=sslcacert=$bundle"); fi
 }
 
 # A cloud's first boot may still be mounting disks and installing packages when sshd is already up.
@@ -19,12 +31,12 @@ await_first_boot() {
 
 # Automatic updates hold the package locks for minutes after a first boot, so this keeps trying.
 install_host_tools() {
-  local tool missing=() install=(apt_install)
+  local tool missing=() install=apt_install
   local -A package=([curl]=curl [tar]=tar [openssl]=openssl [iptables]=iptables [ip]=iproute2 [losetup]=util-linux [modprobe]=kmod)
   package[find]=findutils
   [[ $KUBE_PROXY_MODE != nftables ]] || package[nft]=nftables
   if ! command -v apt-get; then
-    install=(timeout 600 dnf -qy install)
+    install=dnf_install
     package[ip]=iproute
     grep -q platform:el8 /etc/os-release || package[iptables]=iptables-nft
   elif grep -qs Y /sys/module/apparmor/parameters/enabled && [[ -d /sys/kernel/security/apparmor ]]; then
@@ -34,12 +46,13 @@ install_host_tools() {
   command -v update-ca-certificates update-ca-trust || missing+=(ca-certificates)
   ((${#missing[@]})) || return 0
   command -v apt-get dnf || die "the machine lacks ${missing[*]} and has neither apt nor dnf. Install them."
+  lend_trust
   await 600 "the package manager to install ${missing[*]}" "Install them by hand, or mend the machine's package sources." \
-    with_proxy "${install[@]}" "${missing[@]}"
+    with_proxy "$install" "${missing[@]}"
 }
 
 # From release 10, the RHEL family's cloud images leave out the modules for bridges and iptables.
-install_extra_modules() { command -v dnf && with_proxy timeout 600 dnf -qy install "kernel-modules-extra-$(uname -r)"; }
+install_extra_modules() { command -v dnf && with_proxy dnf_install "kernel-modules-extra-$(uname -r)"; }
 
 # Either may be built into the kernel, so what counts is whether the feature is there afterwards.
 set_up_kernel() {
@@ -54,7 +67,11 @@ set_up_kernel() {
 # run_user_script FILE WHAT
 run_user_script() {
   say "running $2"
-  with_proxy timeout 3600 bash -e "$1" 3>&- 4>&- 5>&- || die "$2 failed with status $?. Mend it and run pulumi up again."
+  # A daemon that it starts must hold neither our locks nor the connection.
+  (
+    for descriptor in 3 4 5 "${LOCKS[@]}"; do exec {descriptor}>&-; done
+    with_proxy timeout 3600 bash -e "$1"
+  ) || die "$2 failed with status $?. Mend it and run pulumi up again."
 }
 
 run_pre_kubeadm_commands() {

@@ -10,14 +10,29 @@ claim_machine() {
   fi
 }
 
+# Later steps and the timers see a new stage only once it is whole.
+publish_stage() {
+  local folder
+  find "$STAGE" -type f -exec sync {} +
+  mkdir -p "$STATE/staged"
+  ln -sfn "$STAGE" "$STATE/stages/.link"
+  mv -fT "$STATE/stages/.link" "$STATE/staged/$NODE_NAME"
+  for folder in "$STATE/stages/$NODE_NAME"/*; do [[ $folder == "$STAGE" ]] || rm -rf "$folder"; done
+}
+
+# Pulumi keeps no trace of a failed step, so undoing the edit would not run this one again.
+abandon_stage() {
+  rm -rf "$STAGE"
+  use_stage
+  [[ -d $STAGE ]] || return 0
+  update_group trust update_trust_store
+  update_group registry true
+}
+
 # FILES maps "GROUP MODE PATH" to the text.
 stage_rendered_files() {
   local key group mode path index
-  rm -rf "$STAGE.old"
-  [[ ! -d $STAGE ]] || mv "$STAGE" "$STAGE.old"
   mkdir -p "$STAGE"
-  [[ ! -f $STAGE.old/node.sh ]] || mv "$STAGE.old/node.sh" "$STAGE/"
-  rm -rf "$STAGE.old"
   for key in "${!FILES[@]}"; do
     IFS=' ' read -r group mode path <<<"$key"
     printf %s "${FILES[$key]}" | stage "$group" "$path" "$mode"
@@ -117,7 +132,7 @@ report_facts() {
 
 step_prepare() {
   begin prepare
-  use_stage
+  use_stage "$STATE/stages/$NODE_NAME/$(random_hex 4)"
   say "checking the machine"
   lock node
   read_marker
@@ -129,6 +144,7 @@ step_prepare() {
   check_host
   stop_on_problems
   claim_machine
+  UNDO=abandon_stage
   stage_rendered_files
   update_group trust update_trust_store
   if is_state blank; then
@@ -146,8 +162,11 @@ step_prepare() {
   install_scripts
   if is_state member; then
     start_stopped_services
+    [[ $ROLE == worker ]] || revive_static_pods
     [[ $ROLE == worker ]] || renew_expired_certificates
   fi
   fetch_images
   report_facts
+  UNDO=true
+  publish_stage
 }

@@ -17,13 +17,13 @@ restart_and_wait() { restart_unit "$1" && within 90 is_up_or_failing "$1" && "$1
 
 # undo_service NAME CAUSE
 undo_service() {
-  local outcome="Nothing ran there before."
+  local outcome=""
   if [[ -s $STATE/previous/$1/list ]]; then
     roll_back_group "$1"
     outcome="The change was rolled back on this node."
     restart_and_wait "$1" &>/dev/null || outcome="The change was rolled back, but $1 is still down."
   fi
-  die "$2 $outcome"
+  die "$2${outcome:+ $outcome}"
 }
 
 # Containers belong to their shims and run on through either restart.
@@ -82,6 +82,7 @@ install_node() {
 
 # A new member has no maintenance to catch up on.
 become_member() {
+  [[ $ROLE == worker ]] || note_manifests
   start_timers
   echo "$MAINTENANCE_REVISION" | write_file "$STATE/maintained" 600
   sync

@@ -1,8 +1,9 @@
 # What the steps that run on a node have in common.
 
 # Staging is by name, so that two entries for one machine cannot overwrite each other before that is noticed.
+# shellcheck disable=SC2120
 use_stage() {
-  STAGE=$STATE/staged/$NODE_NAME
+  STAGE=${1:-$STATE/staged/$NODE_NAME}
   PATH=$STAGE/tools/usr/local/bin:$PATH
   export CONTAINERD_SUPPRESS_DEPRECATION_WARNINGS=true CONTAINER_RUNTIME_ENDPOINT=unix:///run/containerd/containerd.sock
 }

@@ -89,6 +89,7 @@ supervise() {
 
 remove_cgroup() {
   [[ -d $1 ]] || return 0
+  # shellcheck disable=SC2038
   find "$1" -name cgroup.procs -exec cat {} + | xargs -r kill -KILL
   find "$1" -depth -type d -delete
 }
