@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { isIPv6 } from "node:net";
 import { type Command, InvalidArgumentError } from "commander";
-import { bareHost, DEFAULT_PORT, DEFAULT_USER } from "../operator/address";
+import { bareHost, DEFAULT_PORT, DEFAULT_USER } from "../model/ssh-address";
 import type { SshAccess, Target } from "../operator/protocol";
 
 export interface SshOptions {

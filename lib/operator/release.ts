@@ -1,5 +1,5 @@
 // Decides which departures a release step handles now, later or never. Nothing here dials.
-import { addressOf } from "./address";
+import { addressOf } from "../model/ssh-address";
 import type { CurrentDeparture, ReleaseMemory, ReleaseRequest } from "./protocol";
 import type { Visit } from "./visits";
 

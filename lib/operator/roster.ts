@@ -1,5 +1,5 @@
 // The roster: who is listed, who has left, and whom a delete must wipe. Nothing here dials.
-import { addressOf } from "./address";
+import { addressOf } from "../model/ssh-address";
 import { encodeMemory, MEMORY_LIMIT } from "./encoding";
 import type { Departure, Departures, Machine, Roster } from "./protocol";
 import type { Visit } from "./visits";

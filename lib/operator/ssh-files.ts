@@ -1,7 +1,7 @@
 // One SSH connection as files in a private folder. ssh runs there, so no path or secret needs quoting for it.
 import { resolve } from "node:path";
 import { quote } from "../model/shell-quote";
-import { bareHost, DEFAULT_PORT, DEFAULT_USER, hostAndPort } from "./address";
+import { bareHost, DEFAULT_PORT, DEFAULT_USER, hostAndPort } from "../model/ssh-address";
 import type { Login, Target } from "./protocol";
 
 export type Hop = "machine" | "bastion";

@@ -1,5 +1,5 @@
 // Visits the machines that a plan names, and says what became of each.
-import { resetCommand } from "./address";
+import { resetCommand } from "../model/ssh-address";
 import type { Machine, RemoteProgram } from "./protocol";
 import { callWipe, onEach, type WipeAnswer, type WipeCall } from "./remote-calls";
 import type { Trouble } from "./ssh-outcome";

@@ -10,7 +10,7 @@ import {
   waivedChecks,
 } from "../model/node-plan";
 import { quote } from "../model/shell-quote";
-import { resetCommand } from "../operator/address";
+import { resetCommand } from "../model/ssh-address";
 import { containerdFiles } from "../render/containerd";
 import { toYaml } from "../render/formats";
 import { hostFiles, proxyEnvironment, timers, trustedCAs } from "../render/host";

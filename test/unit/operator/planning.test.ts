@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { resetCommand } from "../../../lib/operator/address";
+import { resetCommand } from "../../../lib/model/ssh-address";
 import { decodeMemory, MEMORY_LIMIT, pack, unpack } from "../../../lib/operator/encoding";
 import { planRelease } from "../../../lib/operator/release";
 import {

@@ -1,5 +1,14 @@
-import { quote } from "../model/shell-quote";
-import type { Target } from "./protocol";
+import { quote } from "./shell-quote";
+
+interface Login {
+  user?: string;
+  port?: number;
+}
+
+interface Target {
+  host: string;
+  ssh?: Login & { proxy?: Login & { host: string } };
+}
 
 export const DEFAULT_PORT = 22;
 export const DEFAULT_USER = "root";
