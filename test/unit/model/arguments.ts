@@ -21,6 +21,9 @@ export const cluster = {
   dnsDomain: "cluster.local",
   apiHost: "127.0.0.1",
   apiPort: 7445,
+  podNetwork: "flannel",
+  kubeProxyMode: "iptables",
+  signKubeletCertificates: true,
   settled: "stamp",
   members: { cp1: { host: "192.0.2.11", port: 22, nodeIP: "192.0.2.11" } },
 };
