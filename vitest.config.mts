@@ -5,7 +5,9 @@ const minutes = 60_000;
 export default defineConfig({
   test: {
     projects: [
-      { test: { name: "unit", include: ["test/unit/**/*.test.ts"], testTimeout: 2 * minutes, hookTimeout: 2 * minutes } },
+      {
+        test: { name: "unit", include: ["test/unit/**/*.test.ts"], testTimeout: 2 * minutes, hookTimeout: 2 * minutes },
+      },
       {
         test: {
           name: "lab",

@@ -14,6 +14,8 @@ export interface GroupCheck {
   problems: (args: unknown) => Problem[];
 }
 
+export type WhenChecked = <T>(value: T) => pulumi.Output<pulumi.Unwrap<T>>;
+
 /** Throws at once if no resources can be made from the arguments. */
 export function requireShape(resource: pulumi.Resource, kind: string, name: string, args: unknown): void {
   const problems = shapeProblems(args);
@@ -24,14 +26,7 @@ export function requireShape(resource: pulumi.Resource, kind: string, name: stri
  * Checks a node group's arguments, and returns a function that holds a value back until they have passed.
  * The wait is a promise, not an Output, so it adds no dependency and makes nothing unknown or secret.
  */
-export function afterCheck({
-  resource,
-  kind,
-  name,
-  args,
-  cluster,
-  problems,
-}: GroupCheck): <T>(value: T) => pulumi.Output<pulumi.Unwrap<T>> {
+export function afterCheck({ resource, kind, name, args, cluster, problems }: GroupCheck): WhenChecked {
   const passed = checked(resource, kind, name, args, (known) => {
     const own = problems(known);
     return own.length > 0 ? own : neighbourProblems(`${kind} "${name}"`, cluster(), known);

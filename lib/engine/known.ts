@@ -32,29 +32,47 @@ export function known(input: unknown): Promise<unknown> {
  * Checks a component's arguments as far as they are known, and rejects with one error that lists every problem.
  * The error shows no stack trace and no secret value. The keys of a secret map do show, as part of a path.
  */
-export async function checked<T>(
+export function checked(...request: Parameters<typeof checkArguments>): Promise<void> {
+  return apart(checkArguments(...request));
+}
+
+/**
+ * The same promise, but nothing waits for `work` itself. Pulumi keeps V8's debugger on, and at a throw that follows
+ * every path through the promises that wait, which in a graph of Outputs takes minutes and gigabytes.
+ */
+function apart<T>(work: Promise<T>): Promise<T> {
+  return new Promise((resolve) => {
+    const settle = (): void => resolve(work);
+    work.then(settle, settle);
+  });
+}
+
+async function checkArguments(
   resource: pulumi.Resource,
   kind: string,
   name: string,
-  args: T,
+  args: unknown,
   check: (args: unknown) => Problem[],
 ): Promise<void> {
   const secrets: Secrets = { paths: [], values: new Map() };
-  const problems = await resolve(args, [], [], secrets).then(check, (error: unknown): Problem[] => {
-    if (error instanceof TooDeep) return [{ path: error.path, message: error.message }];
-    throw error;
-  });
+  const problems = await resolve(args, [], [], secrets).then(check, (error: unknown) =>
+    error instanceof TooDeep ? [{ path: error.path, message: error.message }] : Promise.reject(error),
+  );
   if (problems.length === 0) return;
   const shown = problems.map((problem) => withoutSecrets(problem, secrets));
   // Until the component is registered no child listens, and Node would warn of a rejection handled late.
   await known(resource.urn);
-  throw refusal(resource, describeProblems(kind, name, shown));
+  return refusal(resource, describeProblems(kind, name, shown));
 }
 
-/** An error without a stack trace. The SDK would prefix its message once for each input that waited for it. */
-export function refusal(resource: pulumi.Resource, message: string): Error {
+/** Fails the program, without a stack trace. Inside an `apply`, return this and never throw. */
+export function refusal(resource: pulumi.Resource, message: string): Promise<never> {
   const error = new pulumi.ResourceError(message, resource, true);
-  return Object.defineProperty(error, "message", { get: () => message, set: () => {} });
+  // The SDK prints the stack of any error that comes after the program's own code has ended.
+  error.stack = undefined;
+  // The SDK would prefix the message once for each input that waited for it.
+  Object.defineProperty(error, "message", { get: () => message, set: () => {} });
+  return apart(Promise.resolve().then(() => Promise.reject(error)));
 }
 
 async function resolve(value: unknown, path: Path, parents: unknown[], secrets: Secrets): Promise<unknown> {

@@ -12,6 +12,7 @@ import type { ListedNode, Membership } from "../steps/membership";
 import { resumeInput } from "../steps/on-node";
 import { type Ownership, parseFacts, prepareInput } from "../steps/prepare";
 import { parseSettlement, type Settlement, settleInput } from "../steps/settle";
+import type { WhenChecked } from "./arguments";
 import { refusal } from "./known";
 import { claimStep, releaseStep, rosterStep } from "./local-steps";
 import { type RemoteStepArgs, remoteStep, type Target } from "./remote-step";
@@ -23,6 +24,7 @@ export interface NodeGroupOptions {
   /** As messages name it. */
   component: string;
   args: NodeGroupArgs;
+  whenChecked: WhenChecked;
   /** Resolves only once the arguments have been checked. */
   group: pulumi.Output<GroupPlan>;
   /** The arguments that previews show, beside each node's own. */
@@ -85,8 +87,7 @@ export class NodeGroup {
       .map(([node, plan]) => this.prepare(node, plan, shown, peers));
     this.facts = pulumi.output(Object.fromEntries(this.nodes.map((node) => [node.name, node.facts]))).apply((facts) => {
       const problems = twinProblems(facts);
-      if (problems.length > 0) throw this.refusal(problems.join("\n"));
-      return facts;
+      return problems.length > 0 ? this.refusal(problems.join("\n")) : Promise.resolve(facts);
     });
   }
 
@@ -95,7 +96,7 @@ export class NodeGroup {
     return [this.options.name, ...parts].join("/");
   }
 
-  refusal(message: string): Error {
+  refusal(message: string): Promise<never> {
     return refusal(this.options.parent, `${this.options.component}: ${message}`);
   }
 
@@ -171,9 +172,9 @@ export class NodeGroup {
   }
 
   private plan(name: string): pulumi.Output<NodePlan> {
-    const { group, args } = this.options;
+    const { group, args, whenChecked } = this.options;
     return pulumi
-      .all([group, args.nodes[name] as NodeArgs])
+      .all([group, whenChecked(args.nodes[name] as NodeArgs)])
       .apply(([plan, node]) => nodePlan(plan, name, node as NodeSpec));
   }
 
@@ -185,7 +186,7 @@ export class NodeGroup {
   ): PreparedNode {
     const target = plan.apply(({ node }) => ({ host: node.host, ssh: node.ssh }));
     const stdin = pulumi.all([plan, this.ownership, peers]).apply((inputs) => prepareInput(...inputs));
-    const own = withoutSecrets(this.options.args.nodes[name]);
+    const own = shown.apply(() => withoutSecrets(this.options.args.nodes[name]));
     const summary = pulumi.unsecret(pulumi.all([shown, own])).apply((levels) => summarize(...levels));
     const step = this.step([name, "prepare"], { target, stdin, summary }, { dependsOn: this.roster.resource });
     return { name, plan, target, facts: step.stdout.apply(parseFacts) };

@@ -33,6 +33,7 @@ function shorten(value: unknown, key = ""): unknown {
   if (Array.isArray(value)) return value.map((item) => shorten(item, key));
   if (isMap(value)) return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, shorten(item, name)]));
   if (typeof value !== "string" || value === SECRET) return value;
+  if (/password|secret$|token$|^auth(orization)?$/i.test(key)) return SECRET;
   return DIGESTED.has(key) || value.length > MAX_TEXT ? digest(value) : value.replace(/:\/\/[^/]*@/g, `://${SECRET}@`);
 }
 

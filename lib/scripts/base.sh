@@ -144,7 +144,8 @@ without() {
 
 url_host() { if [[ $1 == *:* ]]; then echo "[$1]"; else echo "$1"; fi; }
 minor_of() { echo "$1" | cut -d. -f2; }
-is_older() { [[ $1 != "$2" && $(printf '%s\n' "$1" "$2" | sort -V | sed -n 1p) == "$1" ]]; }
+# sort puts a pre-release first only after a tilde.
+is_older() { [[ $1 != "$2" && $(printf '%s\n' "${1/-/\~}" "${2/-/\~}" | sort -V | sed -n 1p) == "${1/-/\~}" ]]; }
 same_text() { [[ -f $1 && -f $2 && $(sha256sum <"$1") == "$(sha256sum <"$2")" ]]; }
 
 # shellcheck disable=SC2016

@@ -34,6 +34,14 @@ describe("machines and arguments that are not fit for a cluster", () => {
     expect(await sshLogins(lab, "a")).toBe(0);
   });
 
+  test("fail the preview with an error of the user's own in an argument", async () => {
+    const program = ({ cluster, pulumi }) => {
+      const host = pulumi.output("").apply(() => JSON.parse("not a host"));
+      return cluster({ controlPlane: { nodes: { a: { host } } }, pools: { general: { nodes: {} } } });
+    };
+    expect(await stack.write({}, program).fails(["preview"])).toContain("is not valid JSON");
+  });
+
   test("fail at the first try where sudo wants a password", async () => {
     await lab.ssh("a", "useradd -m -s /bin/sh guest");
     expect(await refusal({ ssh: { ...lab.site.ssh, user: "guest" } })).toContain("a: [Sudo] guest cannot use sudo");
@@ -76,9 +84,14 @@ describe("machines and arguments that are not fit for a cluster", () => {
   });
 
   test("are refused behind an active ufw, until preKubeadmCommands opens it", async () => {
-    await lab.ssh("a", "install /dev/stdin /usr/sbin/ufw", { input: '#!/bin/sh\necho Status: active; cat /etc/ufw-rules; true' });
+    await lab.ssh("a", "cat >/usr/sbin/ufw; chmod +x /usr/sbin/ufw", {
+      input: "#!/bin/sh\necho Status: active; cat /etc/ufw-rules; true",
+    });
     expect(await refusal()).toMatch(/a: \[Firewall\] .* ufw route allow from 10.244.0.0\/16/);
-    const opened = { preKubeadmCommands: ["echo 10.244.0.0/16 >/etc/ufw-rules"], downloadMirror: "https://github.com/nothing" };
+    const opened = {
+      preKubeadmCommands: ["echo 10.244.0.0/16 >/etc/ufw-rules"],
+      downloadMirror: "https://github.com/nothing",
+    };
     expect(await refusal(opened)).toContain("a: could not download");
   });
 

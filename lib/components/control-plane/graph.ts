@@ -1,5 +1,5 @@
 import * as pulumi from "@pulumi/pulumi";
-import type { afterCheck } from "../../engine/arguments";
+import type { WhenChecked } from "../../engine/arguments";
 import type { Lifetime } from "../../engine/lifetime";
 import { type Member, NodeGroup } from "../../engine/node-group";
 import { REMOTE_STEP_INPUTS, type Target } from "../../engine/remote-step";
@@ -16,7 +16,6 @@ import { kubeconfig } from "../../render/kubeconfig";
 import { controlPlaneJoinInput, convergeInput, type Identity, initInput, parseIdentity } from "../../steps/on-node";
 import { parseCredentials, parseExpiry } from "../../steps/settle";
 
-type WhenChecked = ReturnType<typeof afterCheck>;
 type Targets = pulumi.Output<Record<string, Target>>;
 
 const NO_MEMBER =
@@ -48,7 +47,16 @@ export function controlPlaneGraph(
     Object.entries(nodes).map(([node, { host, id, offline }]) => [node, host, id, offline]),
   ).apply((list) => list.map(String).sort());
   const group = new NodeGroup(
-    { parent, name, component: `ControlPlane "${name}"`, args, group: plan, shown: shared, maxUnavailable: 1 },
+    {
+      parent,
+      name,
+      component: `ControlPlane "${name}"`,
+      args,
+      whenChecked,
+      group: plan,
+      shown: shared,
+      maxUnavailable: 1,
+    },
     peers,
   );
   const targets: Targets = pulumi.output(Object.fromEntries(group.nodes.map((node) => [node.name, node.target])));
@@ -132,9 +140,9 @@ function initStep(group: NodeGroup, targets: Targets): pulumi.Resource & { stdou
 }
 
 function memberOf(group: NodeGroup, targets: Targets, identity: pulumi.Output<Identity>): pulumi.Output<Member> {
-  return pulumi.all([group.facts, targets, identity]).apply(([facts, targets, identity]) => {
+  return pulumi.all([group.facts, targets, identity]).apply(async ([facts, targets, identity]): Promise<Member> => {
     const name = memberTarget(facts, identity);
-    if (name === undefined) throw group.refusal(NO_MEMBER);
+    if (name === undefined) return group.refusal(NO_MEMBER);
     return { ...(targets[name] as Target), name, clusterId: identity.cluster };
   });
 }

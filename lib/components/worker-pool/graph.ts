@@ -52,17 +52,21 @@ export function workerPoolGraph(
     name,
     component: `WorkerPool "${name}"`,
     args,
+    whenChecked,
     group: plan,
     shown,
     maxUnavailable,
   });
 
   const members = pulumi.all([plan, field("members")]).apply((known) => memberTargets(...known));
-  const member = pulumi.all([members, field("id"), field("settled")]).apply(([members, clusterId]): Member => {
-    const [first] = byName(Object.keys(members));
-    if (first === undefined) throw group.refusal("cluster.members is empty, so there is no control-plane node to ask.");
-    return { ...(members[first] as Target), name: first, clusterId };
-  });
+  const member = pulumi
+    .all([members, field("id"), field("settled")])
+    .apply(async ([members, clusterId]): Promise<Member> => {
+      const [first] = byName(Object.keys(members));
+      if (first === undefined)
+        return group.refusal("cluster.members is empty, so there is no control-plane node to ask.");
+      return { ...(members[first] as Target), name: first, clusterId };
+    });
   const lifetime = clusterLifetime(cluster);
   // Made before anything joins, so that a pool whose first run failed is still taken out of the cluster.
   const retire = retireStep(

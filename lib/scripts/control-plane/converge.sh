@@ -34,7 +34,7 @@ mounts_changed_file() {
   return 1
 }
 
-manifest_version() { sed -nE 's|^ *image: .*/kube-apiserver:v([0-9.]+).*|\1|p' "$1"; }
+manifest_version() { sed -nE 's|^ *image: .*/kube-apiserver:v([^@]+).*|\1|p' "$1"; }
 cluster_version() { kube get configmap kubeadm-config -n kube-system -o 'jsonpath={.data.ClusterConfiguration}' | sed -n 's/^kubernetesVersion: v//p'; }
 
 # With fewer than three listed, a restart is an outage whatever we do, and the user has chosen that.

@@ -7,6 +7,14 @@ write_encryption_key() {
     write_file "$PKI/encryption.yaml" 600
 }
 
+# kubeadm itself may get by without it. A load balancer takes some health checks to find its first server.
+require_endpoint() {
+  if api_answers 2>/dev/null; then return; fi
+  say "waiting up to 120 s for $API_ENDPOINT to lead here"
+  within 120 api_answers ||
+    die "the API server runs, but $API_ENDPOINT does not lead to it. controlPlaneEndpoint must forward to port 6443 of this machine before the cluster is made, so a load balancer cannot depend on this component's outputs."
+}
+
 explain_failed_init() {
   local pod
   for pod in "${STATIC_PODS[@]}"; do
@@ -16,8 +24,7 @@ explain_failed_init() {
       die "kubeadm init failed, and $pod is not healthy. Remove the cause and run pulumi up again: it starts afresh."
     fi
   done
-  api_answers ||
-    die "the API server runs, but $API_ENDPOINT does not lead to it. controlPlaneEndpoint must forward to port 6443 of this machine before the cluster is made, so a load balancer cannot depend on this component's outputs."
+  require_endpoint
   die "kubeadm init failed. Remove the cause and run pulumi up again: it starts afresh."
 }
 
@@ -35,6 +42,7 @@ make_cluster() {
   run_kubeadm init phase certs ca --config "$CONFIG/kubeadm.yaml"
   update_proxy "$NODE_IP"
   run_kubeadm init --config "$CONFIG/kubeadm.yaml" --skip-phases=addon,show-join-command --skip-token-print || explain_failed_init
+  require_endpoint
   become_member
 }
 

@@ -72,7 +72,7 @@ check_leftovers() {
 # A member's version may only move as Kubernetes allows. The control plane is checked again against the whole cluster.
 check_version() {
   local running
-  running=$(readlink /usr/local/bin/kubelet | sed -nE 's|.*/kubelet-([0-9.]+)/.*|\1|p') || return 0
+  running=$(readlink /usr/local/bin/kubelet | sed -nE 's|.*/kubelet-([^/]+)/.*|\1|p') || return 0
   [[ -n $running ]] && ! is_pending kubelet || return 0
   if is_older "$KUBELET_VERSION" "$running"; then
     problem "[Version] the node runs $running, and Kubernetes cannot go back to $KUBELET_VERSION. Set version to $running or later."
