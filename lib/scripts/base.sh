@@ -146,7 +146,7 @@ url_host() { if [[ $1 == *:* ]]; then echo "[$1]"; else echo "$1"; fi; }
 minor_of() { echo "$1" | cut -d. -f2; }
 # sort puts a pre-release first only after a tilde.
 is_older() { [[ $1 != "$2" && $(printf '%s\n' "${1/-/\~}" "${2/-/\~}" | sort -V | sed -n 1p) == "${1/-/\~}" ]]; }
-same_text() { [[ -f $1 && -f $2 && $(sha256sum <"$1") == "$(sha256sum <"$2")" ]]; }
+same_text() { [[ -f $1 && -f $2 ]] && cmp -s "$1" "$2"; }
 
 # shellcheck disable=SC2016
 answers() { timeout 3 bash -c 'exec 3<>"/dev/tcp/$0/$1"' "$1" "$2"; }

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { allReady, containersOn, deploy, readiness, restarted } from "./harness/cluster";
+import { allReady, containersOn, deploy, podsOn, readiness, restarted } from "./harness/cluster";
 import { startLab } from "./harness/lab";
 import { ASK_API, DATA, startProbe } from "./harness/probe";
 import { eventually } from "./harness/process";
@@ -31,9 +31,10 @@ describe("a running cluster whose settings are edited", () => {
   let lab, stack, controlPlane, general, probed;
   const write = (edit = {}) => stack.write({ controlPlane: { ...controlPlane, ...edit }, pools: { general } });
   const restartsIn = async (action) => {
-    const before = await containersOn(lab, MACHINES);
+    const look = async () => [...(await podsOn(lab, MEMBERS)), ...(await containersOn(lab, ["w1"]))];
+    const before = await look();
     await action();
-    return restarted(before, await containersOn(lab, MACHINES));
+    return restarted(before, await look());
   };
   const onEach = (script) => Promise.all(MEMBERS.map((member) => lab.ssh(member, script)));
   const served = (flags) =>

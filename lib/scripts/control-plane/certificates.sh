@@ -26,11 +26,14 @@ any_certificate() {
 # Renewal keeps a certificate's old names, so one with other names is made anew. The servers read it without a restart.
 update_certificate_names() {
   local name
+  differs kubeadm || is_pending names || return 0
   cp -a "$PKI" "$WORK/pki"
   for name in apiserver etcd/server etcd/peer; do
     rm "$WORK/pki/$name".{crt,key}
     kubeadm_aside "$PKI" "$WORK/pki" init phase certs "${name/\//-}"
     [[ $(certificate_names "$WORK/pki/$name.crt") != "$(certificate_names "$PKI/$name.crt")" ]] || continue
+    # Until the settings are committed, so that undoing an edit that failed later brings the old names back.
+    set_pending names
     say "issuing the $name certificate with its new names"
     put "$WORK/pki/$name.key" "$PKI/$name.key"
     put "$WORK/pki/$name.crt" "$PKI/$name.crt"

@@ -103,5 +103,6 @@ update_control_plane() {
   note_manifests
   commit_group files
   update_group kubeadm upload_configuration
+  clear_pending names
   finish_upgrade
 }

@@ -23,7 +23,13 @@ folder_of() {
   echo "$PROGRAMS/$1-$version"
 }
 
-is_intact() { (cd "$1" && sha256sum --check --quiet .sha256) 2>/dev/null; }
+# Any write moves a file's change time, so files whose times stand are not read again.
+is_intact() (
+  cd "$1" && [[ -f .sha256 ]] || return
+  [[ $(stat -c '%n %s %z' -- *) == "$(cat .times)" ]] || { sha256sum --check --quiet .sha256 && note_times; }
+) 2>/dev/null
+
+note_times() { stat -c '%n %s %z' -- * >.times; }
 
 download() {
   local name=$1 kind url checksum_url folder part wanted found
@@ -48,6 +54,7 @@ download() {
   find "$part/out" -type f -perm -u+x -exec mv -ft "$folder" {} +
   (cd "$folder" && openssl sha256 -r -- *) >"$part/sums"
   mv "$part/sums" "$folder/.sha256"
+  (cd "$folder" && note_times)
   rm -rf "$part"
 }
 

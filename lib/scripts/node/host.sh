@@ -33,7 +33,7 @@ await_first_boot() {
 install_host_tools() {
   local tool missing=() install=apt_install
   local -A package=([curl]=curl [tar]=tar [openssl]=openssl [iptables]=iptables [ip]=iproute2 [losetup]=util-linux [modprobe]=kmod)
-  package[find]=findutils
+  package[find]=findutils package[cmp]=diffutils
   [[ $KUBE_PROXY_MODE != nftables ]] || package[nft]=nftables
   if ! command -v apt-get; then
     install=dnf_install

@@ -40,7 +40,17 @@ export async function containers(lab, machine) {
 
 export const containersOn = (lab, machines) => Promise.all(machines.map((machine) => containers(lab, machine)));
 
-/** The names of the containers that run `now` and did not `before`, for each machine. */
+/** Like `containersOn`, for pods. A leader whose own API server restarts exits by itself, but keeps its pod. */
+export function podsOn(lab, machines) {
+  return Promise.all(
+    machines.map(async (machine) => {
+      const { items } = JSON.parse(await lab.ssh(machine, "crictl pods --state ready -o json"));
+      return items.map(({ id, metadata }) => `${metadata.name.replace(`-${machine}`, "")} ${id.slice(0, 12)}`).sort();
+    }),
+  );
+}
+
+/** The names of the containers or pods that run `now` and did not `before`, for each machine. */
 export function restarted(before, now) {
   return now.map((list, index) =>
     list.filter((item) => !before[index].includes(item)).map((item) => item.split(" ")[0]),
