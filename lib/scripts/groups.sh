@@ -52,6 +52,7 @@ put() {
 # A file that was there before us comes back when we stop managing its path.
 give_back() {
   if exists "$STATE/originals$1"; then put "$STATE/originals$1" "$1"; else rm -f "$1"; fi
+  [[ $1 != /etc/containerd/certs.d/*/* ]] || rmdir "${1%/*}" 2>/dev/null || true
 }
 
 remember_group() {

@@ -87,21 +87,25 @@ supervise() {
   done
 }
 
-remove_cgroup() {
-  [[ -d $1 ]] || return 0
-  # shellcheck disable=SC2038
-  find "$1" -name cgroup.procs -exec cat {} + | xargs -r kill -KILL
-  find "$1" -depth -type d -delete
+remove_cgroups() {
+  local group status=0
+  while read -r group; do
+    [[ -d $group ]] || continue
+    # shellcheck disable=SC2038
+    find "$group" -name cgroup.procs -exec cat {} + | xargs -r kill -KILL
+    # runc freezes a container for a moment, and under cgroup v1 a frozen process does not die.
+    find "$group" -name freezer.state -exec sh -c 'echo THAWED | tee "$@"' thaw {} +
+    find "$group" -depth -type d -delete || status=1
+  done <"$1"
+  return "$status"
 }
 
 # The cable goes first, so that peers see silence rather than closed connections.
 power_off() {
-  local machine=$RUN/machines/$1 group
+  local machine=$RUN/machines/$1
   [[ -f $machine/cgroups ]] || return 0
   unplug "$1"
-  while read -r group; do
-    await 60 "$1 to stop" remove_cgroup "$group"
-  done <"$machine/cgroups"
+  await 60 "$1 to stop" remove_cgroups "$machine/cgroups"
   rm -f "$machine/cgroups" "$machine/pid"
 }
 
