@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { INGRESS_IMAGES } from "../../lib/model/ingress-images";
-import { TOOLBOX, webServer } from "./harness/cluster";
+import { TOOLBOX, traces, webServer } from "./harness/cluster";
 import { startLab } from "./harness/lab";
 import { eventually } from "./harness/process";
 import { createStack } from "./harness/stack";
@@ -13,10 +13,14 @@ const CLUSTER_WIDE = "validatingwebhookconfigurations,ingressclasses,clusterrole
 const backend = { service: { name: "web", port: { number: 80 } } };
 const rules = [{ host: HOST, http: { paths: [{ path: "/", pathType: "Prefix", backend }] } }];
 
-function program({ cluster, kubeadm, k8s, lab, pulumi }, { ingress, f5, web, rules, note }) {
+function program({ cluster, kubeadm, k8s, lab, pulumi }, { ingress, bare, f5, web, rules, note }) {
   const node = (name) => ({ nodes: { [name]: { host: lab.hosts[name] } } });
   const made = cluster({ controlPlane: node("cp1"), pools: { general: node("w1") } });
   const options = { provider: made.plane.provider, dependsOn: made.pools.general };
+  if (bare) {
+    new kubeadm.NginxIngress("ingress", ingress, options);
+    return made;
+  }
   new k8s.apps.v1.Deployment("web", web[0], options);
   new k8s.core.v1.Service("web", web[1], options);
 
@@ -150,5 +154,29 @@ describe("an ingress on one control-plane node and one worker", () => {
     await eventually(30, async () => {
       expect(await namedLike("nginx-ingress-f5-controller-", "pods", "-n", "nginx-ingress")).toHaveLength(2);
     });
+  });
+
+  test("says so where no node could run it", async () => {
+    const ingress = { nodeSelector: { rack: "none" }, schedulingTimeoutSeconds: 10 };
+    expect(await write({ bare: true, ingress }).fails()).toContain("no node can run the controller");
+  });
+
+  test("rolls behind a NodePort without dropping a request", async () => {
+    const ingress = { exposure: "NodePort", replicas: 1 };
+    await write({ bare: true, ingress }).up();
+    const ask = `curl -s -m3 -o /dev/null -w '%{http_code}\\n' http://${lab.hosts.w1}:30080/`;
+    await eventually(30, async () => expect(await lab.run(["sh", "-c", ask])).toBe("404"));
+    const { child, seen } = lab.spawn(["sh", "-c", `while sleep 0.2; do ${ask}; done`]);
+    const before = await controllerPod();
+    await write({ bare: true, ingress: { ...ingress, config: { "server-tokens": "true" } } }).up();
+    await eventually(60, async () => expect((await controllerPod()).metadata.uid).not.toBe(before.metadata.uid));
+    child.kill();
+    expect(new Set(seen.stdout.trim().split("\n"))).toEqual(new Set(["404"]));
+  });
+
+  test("does not hold up a `destroy` when the cluster is dead", async () => {
+    await lab.stop("cp1");
+    expect(await stack.destroy()).toMatch(/cp1 .* was not wiped/);
+    expect(await traces(lab, "w1")).toBe("");
   });
 });
