@@ -40,7 +40,8 @@ run_in_lab() {
   cd "${INIT_CWD:-.}" || return
   unset SSH_AUTH_SOCK {http,https,all}_proxy {HTTP,HTTPS,ALL}_PROXY
   export PATH=$RUN/bin:${plugin%/*}:$PATH LAB_FOLDER=$RUN NODE_EXTRA_CA_CERTS=$RUN/ca.crt CURL_CA_BUNDLE=$RUN/ca.crt
-  export PULUMI_HOME=$RUN/pulumi PULUMI_BACKEND_URL=file://$RUN/state PULUMI_CONFIG_PASSPHRASE=lab
+  # The backend's metadata files are not written atomically, so a killed pulumi could leave one empty.
+  export PULUMI_HOME=$RUN/pulumi PULUMI_BACKEND_URL="file://$RUN/state?metadata=skip" PULUMI_CONFIG_PASSPHRASE=lab
   export PULUMI_SKIP_UPDATE_CHECK=true PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION=true
   # shellcheck disable=SC2016
   exec nsenter --net="/run/netns/$NETWORK" unshare --mount sh -c 'mount --bind "$LAB_FOLDER/hosts" /etc/hosts && exec "$@"' lab "$@"

@@ -21,9 +21,9 @@ function run(args, env = {}) {
 }
 
 beforeAll(async () => {
-  const contents = `export const RUN_STDIN = "bash"; export const wipeProgram = () => ${JSON.stringify(HARMLESS)};`;
+  const contents = `export const wipeProgram = () => ${JSON.stringify(HARMLESS)};`;
   const setup = (plugin) => {
-    plugin.onResolve({ filter: /steps\/(wipe|remote)$/ }, ({ path }) => ({ path, namespace: "harmless" }));
+    plugin.onResolve({ filter: /steps\/wipe$/ }, ({ path }) => ({ path, namespace: "harmless" }));
     plugin.onLoad({ filter: /./, namespace: "harmless" }, () => ({ contents }));
   };
   const { metafile } = await build({
