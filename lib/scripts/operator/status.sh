@@ -7,7 +7,7 @@ report_drift() {
     [[ ${group##*/} == maintenance ]] || changed_paths "${group##*/}" | sed 's/^/differs=/' >&4
   done
   for folder in "$PROGRAMS"/*/.sha256; do
-    (cd "${folder%/*}" && sha256sum --check .sha256 || true) | sed -n "s|^\\(.*\\): FAILED.*|differs=${folder%/*}/\\1|p" >&4
+    (cd "${folder%/*}" && { times_stand || sha256sum --check .sha256; } || true) | sed -n "s|^\\(.*\\): FAILED.*|differs=${folder%/*}/\\1|p" >&4
   done
   for manifest in "$STATE"/manifests/*.yaml; do
     same_text "$manifest" "$MANIFESTS/${manifest##*/}" || report differs "$MANIFESTS/${manifest##*/}"
