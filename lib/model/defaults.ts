@@ -7,6 +7,4 @@ export const DEFAULTS = {
   kubeProxyMode: "iptables",
   drainTimeoutSeconds: 600,
   maxUnavailable: 1,
-  backupSchedule: "daily",
-  keptBackups: 7,
 } as const;

@@ -1,13 +1,9 @@
-import { apiEndpoint } from "../model/node-plan";
+import { apiEndpoint, type GroupPlan } from "../model/node-plan";
 import { clusterScripts, type Membership, membershipVariables, perNode } from "./membership";
 import { fromBase64, loadScripts, Report, stepInput, type Variables } from "./remote";
-import { addOnDigests } from "./settle";
 
-function controlPlaneVariables({ group, nodes }: Membership): Variables {
-  const { cluster, args } = group;
-  const adopted = nodes.some(({ facts }) => facts.found) ? Object.entries(addOnDigests(group)) : [];
+function controlPlaneVariables({ cluster, args }: GroupPlan): Variables {
   return {
-    ADOPTED_ADD_ONS: adopted.map((entry) => entry.join(":")).join(" "),
     VERSION: cluster.version,
     API_HOST: cluster.apiHost,
     ENCRYPT_SECRETS: args.encryptSecrets ?? true,
@@ -31,7 +27,7 @@ export function admitInput(membership: Membership, deletedWith?: string): string
     CLUSTER_OF: perNode(nodes, ({ facts }) => facts.cluster),
     TOKEN_OF: perNode(nodes, ({ facts }) => facts.token),
     DRAIN_DUE: perNode(nodes, ({ facts }) => facts.drainDue),
-    ...(group.role === "control-plane" && controlPlaneVariables(membership)),
+    ...(group.role === "control-plane" && controlPlaneVariables(group)),
   };
   return stepInput(variables, loadScripts(...clusterScripts(group, "admit")), "step_admit");
 }

@@ -47,7 +47,6 @@ function word(what: string): z.ZodString {
 const optionalFields = {
   ...settingsFields,
   owner: line,
-  adopt: z.boolean(),
   wipe: z.boolean(),
   nodeSubnet: cidr,
   registries: z.unknown(),

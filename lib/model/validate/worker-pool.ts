@@ -29,7 +29,6 @@ const cluster = z.object({
   podNetwork: z.string(),
   kubeProxyMode: z.string(),
   signKubeletCertificates: z.boolean(),
-  externalCloudProvider: z.boolean(),
 });
 
 const schema = groupSchema(
