@@ -45,7 +45,8 @@ export function createScout(site: Installation, account: pulumi.Resource): k8s.c
   // "*" covers a failed wait too, so that the next run asks the scheduler afresh.
   const options = site.options({ dependsOn: account, replaceOnChanges: ["*"] });
   const scout = new k8s.core.v1.Pod(site.child("needs-a-node"), { metadata, spec }, options);
-  site.explainWait(scout, [account.urn, spec], 15, NO_NODE);
+  const patience = site.from(["schedulingTimeoutSeconds"], (given) => Math.min(15, given.schedulingTimeoutSeconds / 2));
+  site.explainWait(scout, [account.urn, spec], patience, NO_NODE);
   return scout;
 }
 

@@ -74,9 +74,14 @@ export class Installation {
    * Says what a wait is about if `resource` is not done `seconds` after `start` has resolved.
    * When a wait runs out, the provider says only that it did, and the program hears nothing of it.
    */
-  explainWait(resource: pulumi.Resource, start: pulumi.Input<unknown>[], seconds: number, text: string): void {
+  explainWait(
+    resource: pulumi.Resource,
+    start: pulumi.Input<unknown>[],
+    seconds: pulumi.Input<number>,
+    text: string,
+  ): void {
     if (pulumi.runtime.isDryRun()) return;
-    pulumi.all(start).apply(() => {
+    pulumi.all([seconds, start]).apply(([seconds]) => {
       const timer = setTimeout(() => this.warn(text), seconds * 1000).unref();
       resource.urn.apply(() => clearTimeout(timer));
     });
