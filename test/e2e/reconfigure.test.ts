@@ -124,7 +124,7 @@ describe("a running cluster whose settings are edited", () => {
     expect(
       await lab.ssh(
         "w1",
-        "systemctl is-active kubelet; ls /opt/cni/bin/bridge; grep maxPods /etc/pulumi-kubeadm/kubelet.conf.d/*",
+        "systemctl is-active kubelet; ls /opt/cni/bin/bridge; grep -h maxPods /etc/pulumi-kubeadm/kubelet.conf.d/*",
       ),
     ).toBe("active\n/opt/cni/bin/bridge\nmaxPods: 55");
   });
