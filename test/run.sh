@@ -23,11 +23,18 @@ install() {
   if [[ package-lock.json -nt node_modules/.package-lock.json ]]; then npm ci --no-audit --no-fund; else npm run -s build; fi
 }
 
-check_scripts() {
-  if ! command -v shellcheck >/dev/null && lab_can_run && command -v apt-get >/dev/null; then
+# The unit tests start an sshd of their own. Runlevel 1 keeps the package from starting one on the host.
+install_tools() {
+  local missing=()
+  command -v shellcheck >/dev/null || missing+=(shellcheck)
+  [[ -x /usr/sbin/sshd ]] || missing+=(openssh-server)
+  if ((${#missing[@]})) && lab_can_run && command -v apt-get >/dev/null; then
     apt-get update -qq || true
-    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq shellcheck
+    RUNLEVEL=1 DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${missing[@]}"
   fi
+}
+
+check_scripts() {
   if command -v shellcheck >/dev/null; then tools/shellcheck.sh; else skipped+=("ShellCheck, which is not installed"); fi
 }
 
@@ -65,6 +72,7 @@ case ${1:-} in
     scenarios $(all_scenarios | grep -vxF "$(printf '%s\n' "${QUICK[@]}")")
     ;;
   *)
+    step tools install_tools
     step Biome npx biome ci .
     step types npx tsc --noEmit
     step ShellCheck check_scripts
