@@ -1,5 +1,6 @@
 import * as semver from "semver";
 import { z } from "zod";
+import { COMPONENTS } from "../artifacts";
 import { cidr, format, line, mapOf, pemCertificates, secretFormat, wholeNumber } from "../formats";
 import { didYouMean, isMap, type Problem, problemsOf, quoted, UNKNOWN, under, valueAt, wrongType } from "../problems";
 import { registryListProblems } from "../registry";
@@ -10,7 +11,7 @@ import { plainData } from "./plain-data";
 import { settingsFields, settingsProblems } from "./settings";
 import { nodeCountProblems } from "./shape";
 
-const COMPONENTS = ["containerd", "runc", "cniPlugins", "crictl", "etcdctl"];
+const COMPONENT_NAMES: string[] = [...COMPONENTS];
 export const DAY_SECONDS = 24 * 60 * 60;
 
 export const kubernetesVersion = z
@@ -54,7 +55,8 @@ const optionalFields = {
   trustedCAs: z.array(pemCertificates),
   downloadMirror: url("http", "https"),
   componentVersions: mapOf(
-    (name) => (COMPONENTS.includes(name) ? undefined : `is not a known component${didYouMean(name, COMPONENTS)}`),
+    (name) =>
+      COMPONENT_NAMES.includes(name) ? undefined : `is not a known component${didYouMean(name, COMPONENT_NAMES)}`,
     format((text) => whyNotExactVersion(text, "2.1.4")),
   ),
   containerdConfig: document,
