@@ -2,8 +2,11 @@
 // The companion command. It exits with 0 on success, 1 on failure, and 2 if the command line is wrong.
 import { Command, CommanderError } from "commander";
 import { register as registerArtifacts } from "./artifacts";
+import { register as registerBackup } from "./backup";
 import { register as registerMachines } from "./machines";
 import { register as registerReset } from "./reset";
+import { register as registerRestore } from "./restore";
+import { register as registerStatus } from "./status";
 
 const { version } = require("../../package.json") as { version: string };
 
@@ -13,7 +16,15 @@ const program = new Command("pulumi-kubeadm")
   .showHelpAfterError("Add --help for the usage.")
   .exitOverride();
 
-for (const register of [registerReset, registerArtifacts, registerMachines]) register(program);
+for (const register of [
+  registerStatus,
+  registerBackup,
+  registerRestore,
+  registerReset,
+  registerArtifacts,
+  registerMachines,
+])
+  register(program);
 
 program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError) {

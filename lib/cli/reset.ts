@@ -1,5 +1,4 @@
 // `pulumi-kubeadm reset`: wipes machines that a run could not.
-import { createInterface } from "node:readline/promises";
 import type { Command } from "commander";
 import type { RemoteProgram, Target } from "../operator/protocol";
 import { callWipe, onEach, type WipeAnswer } from "../operator/remote-calls";
@@ -7,6 +6,7 @@ import { exitOnSignals } from "../operator/ssh";
 import type { Trouble } from "../operator/ssh-outcome";
 import { RUN_STDIN } from "../steps/remote";
 import { wipeProgram } from "../steps/wipe";
+import { confirm } from "./confirm";
 import { addSshOptions, type SshOptions, targetsOf } from "./ssh-options";
 
 type Answer = WipeAnswer | Trouble;
@@ -78,15 +78,6 @@ export function exitCodeOf(reports: Report[]): number {
   return reports.every(isBlank) ? 0 : 1;
 }
 
-async function ask(question: string): Promise<boolean> {
-  if (!process.stdin.isTTY) throw new Error("Nothing was wiped: there is no terminal to ask on. Pass --yes to wipe.");
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const closed = new Promise<string>((resolve) => terminal.once("close", () => resolve("")));
-  const answer = await Promise.race([closed, terminal.question(`${question} [y/N] `)]);
-  terminal.close();
-  return /^y(es)?$/i.test(answer.trim());
-}
-
 export function register(program: Command): void {
   const command = program
     .command("reset")
@@ -100,7 +91,7 @@ export function register(program: Command): void {
     const reports = await resetMachines(
       targets,
       { command: RUN_STDIN, text: wipeProgram() },
-      { say: options.json ? console.error : console.log, confirm: options.yes ? async () => true : ask },
+      { say: options.json ? console.error : console.log, confirm: (question) => confirm(question, options) },
     );
     if (options.json) console.log(JSON.stringify({ version: 1, machines: reports }, null, 2));
     process.exitCode = exitCodeOf(reports);

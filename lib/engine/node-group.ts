@@ -8,6 +8,7 @@ import { byName, predecessors } from "../model/lanes";
 import { type GroupPlan, type NodePlan, nodePlan } from "../model/node-plan";
 import type { NodeSpec } from "../model/resolved";
 import { type Admission, admitInput, parseAdmission } from "../steps/admit";
+import { adoptionProblems } from "../steps/adoption";
 import type { ListedNode, Membership } from "../steps/membership";
 import { resumeInput } from "../steps/on-node";
 import { type Ownership, parseFacts, prepareInput } from "../steps/prepare";
@@ -85,8 +86,10 @@ export class NodeGroup {
     this.nodes = [...plans]
       .filter(([node]) => !this.offline.includes(node))
       .map(([node, plan]) => this.prepare(node, plan, shown, peers));
-    this.facts = pulumi.output(Object.fromEntries(this.nodes.map((node) => [node.name, node.facts]))).apply((facts) => {
-      const problems = twinProblems(facts);
+    this.facts = pulumi.output(this.nodes.map(({ plan, facts }) => ({ plan, facts }))).apply((listed) => {
+      const nodes = listed as ListedNode[];
+      const facts = Object.fromEntries(nodes.map((node) => [node.plan.name, node.facts]));
+      const problems = [...twinProblems(facts), ...adoptionProblems(nodes)];
       return problems.length > 0 ? this.refusal(problems.join("\n")) : Promise.resolve(facts);
     });
   }

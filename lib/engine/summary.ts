@@ -9,7 +9,7 @@ import { isMap } from "../model/problems";
 const SECRET = "[secret]";
 const NEVER_SHOWN = new Set(["ssh", "controlPlaneSsh"]);
 /** Text that is long, or that tends to hold a password which nobody marked as secret. */
-const DIGESTED = new Set(["content", "script", "preKubeadmCommands", "trustedCAs", "config"]);
+const DIGESTED = new Set(["content", "script", "afterSnapshot", "preKubeadmCommands", "trustedCAs", "config"]);
 const MAX_TEXT = 300;
 const MAX_SUMMARY = 32_000;
 

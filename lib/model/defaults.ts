@@ -7,4 +7,6 @@ export const DEFAULTS = {
   kubeProxyMode: "iptables",
   drainTimeoutSeconds: 600,
   maxUnavailable: 1,
+  backupSchedule: "daily",
+  keptBackups: 7,
 } as const;

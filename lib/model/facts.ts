@@ -17,6 +17,8 @@ export interface Facts {
   drainDue: boolean;
   /** Secret. The token with which a worker will join. */
   token?: string;
+  /** On a node that is yet to be adopted: its settings, by the names that scripts/node/adoption.sh gives them. */
+  found?: Record<string, string>;
 }
 
 export type FactsByName = Record<string, Facts>;
@@ -43,7 +45,7 @@ export function memberTarget(facts: FactsByName, init: { cluster: string; nonce:
   const isMember = (node: Facts): boolean => node.state === "member" && node.cluster === init.cluster;
   return firstWhere(facts, [
     (node) => isMember(node) && node.serving,
-    (node) => node.nonce === init.nonce && node.cluster === undefined,
+    (node) => node.nonce === init.nonce && (node.state === "blank" || node.state === "initializing"),
     isMember,
   ]);
 }

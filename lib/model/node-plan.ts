@@ -23,6 +23,7 @@ export const CLUSTER_SETTINGS = [
   "podNetwork",
   "kubeProxyMode",
   "signKubeletCertificates",
+  "externalCloudProvider",
 ] as const;
 export type ClusterSettings = Pick<ClusterSpec, (typeof CLUSTER_SETTINGS)[number]>;
 
@@ -54,7 +55,8 @@ export function clusterSettings(resourceName: string, args: Omit<ControlPlaneSpe
     imageRepository: args.imageRepository,
     podNetwork: args.podNetwork ?? DEFAULTS.podNetwork,
     kubeProxyMode: args.kubeProxyMode ?? DEFAULTS.kubeProxyMode,
-    signKubeletCertificates: args.signKubeletCertificates ?? true,
+    signKubeletCertificates: args.signKubeletCertificates ?? !args.externalCloudProvider,
+    externalCloudProvider: args.externalCloudProvider ?? false,
   };
 }
 
@@ -100,4 +102,12 @@ export function drainSettings({ args }: GroupPlan): { timeoutSeconds: number; fo
 export function waivedChecks({ args }: GroupPlan): string[] {
   const names = args.ignorePreflightErrors ?? [];
   return names.some((name) => /^all$/i.test(name)) ? ["all"] : names;
+}
+
+export function backupSettings({ args }: GroupPlan): { schedule: string; keep: number } | undefined {
+  if (args.etcdBackup === undefined) return undefined;
+  return {
+    schedule: args.etcdBackup.schedule?.trim() ?? DEFAULTS.backupSchedule,
+    keep: args.etcdBackup.keep ?? DEFAULTS.keptBackups,
+  };
 }

@@ -1,9 +1,18 @@
 // Runs a command on a machine through OpenSSH's client.
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  createReadStream,
+  createWriteStream,
+  existsSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { constants, tmpdir } from "node:os";
 import { join } from "node:path";
+import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Target } from "./protocol";
 import { type Hop, sshFiles } from "./ssh-files";
@@ -12,6 +21,8 @@ import { type Outcome, outcomeOf } from "./ssh-outcome";
 export interface Run {
   command: string;
   stdin: string;
+  /** Files that take the place of `stdin` and of the outcome's `stdout`. */
+  files?: { stdin?: string; stdout?: string };
   limitSeconds: number;
   /** How often to dial again while the machine is unreachable. A lower `dialErrorLimit` wins. */
   retries?: number;
@@ -67,15 +78,18 @@ async function dial(target: Target, run: Run): Promise<Outcome> {
     let stdout = "";
     let stderr = "";
     let timedOutAfterSeconds: number | undefined;
-    ssh.stdout.setEncoding("utf8").on("data", (text: string) => {
-      stdout = (stdout + text).slice(-KEPT_OUTPUT);
-    });
+    const saved = run.files?.stdout && pipeline(ssh.stdout, createWriteStream(run.files.stdout, { mode: 0o600 }));
+    if (!saved) {
+      ssh.stdout.setEncoding("utf8").on("data", (text: string) => {
+        stdout = (stdout + text).slice(-KEPT_OUTPUT);
+      });
+    }
     ssh.stderr.setEncoding("utf8").on("data", (text: string) => {
       stderr = (stderr + text).slice(-KEPT_OUTPUT);
       run.onStderr?.(text);
     });
     // An ssh that cannot log in closes its stdin unread. Its status tells the story.
-    ssh.stdin.on("error", () => {}).end(run.stdin);
+    pipeline(run.files?.stdin ? createReadStream(run.files.stdin) : [run.stdin], ssh.stdin).catch(() => {});
     const giveUp = (): void => {
       timedOutAfterSeconds = run.limitSeconds;
       stop(ssh);
@@ -83,7 +97,7 @@ async function dial(target: Target, run: Run): Promise<Outcome> {
     timer = setTimeout(giveUp, Math.min(run.limitSeconds * 1000, LONGEST_TIMER));
     // A bastion's ssh that is still dialling would hold stderr open.
     ssh.on("exit", () => stop(ssh));
-    const [status] = await once(ssh, "close");
+    const [[status]] = await Promise.all([once(ssh, "close"), saved]);
     const logs = { machineLog: logOf("machine"), bastionLog: logOf("bastion") };
     return outcomeOf({ status, timedOutAfterSeconds, stdout, stderr, ...logs });
   } finally {

@@ -19,6 +19,7 @@ export function toYaml(...documents: object[]): string {
 
 // smol-toml has a CommonJS build, but types only for its ES module, which TypeScript will not `import` from here.
 export const toToml: (table: object) => string = require("smol-toml").stringify;
+export const fromToml: (text: string) => object = require("smol-toml").parse;
 
 /** A systemd unit. A list repeats its key. */
 export function toUnit(sections: Record<string, Record<string, string | string[] | undefined>>): string {

@@ -1,4 +1,4 @@
-import { type NodePlan, usesLoopback } from "../model/node-plan";
+import { backupSettings, type NodePlan, usesLoopback } from "../model/node-plan";
 import { cleanKey } from "../model/pem";
 import { toUnit, toYaml } from "./formats";
 import { CONFIG, CRI_SOCKET, file, type ManagedFile, nodeScript, UNITS } from "./paths";
@@ -37,7 +37,9 @@ interface Timer {
   schedule: Record<string, string>;
 }
 
-export function timers({ role, cluster }: NodePlan): Timer[] {
+export function timers(plan: NodePlan): Timer[] {
+  const { role, cluster } = plan;
+  const backup = backupSettings(plan);
   const every = (seconds: number): Record<string, string> => ({
     OnActiveSec: `${seconds}`,
     OnUnitInactiveSec: `${seconds}`,
@@ -53,6 +55,13 @@ export function timers({ role, cluster }: NodePlan): Timer[] {
       "Renew the control plane's certificates",
       "renew_on_schedule",
       { ...every(1800), RandomizedDelaySec: "1800" },
+    ],
+    [
+      backup !== undefined,
+      "backup",
+      "Back etcd up",
+      "back_up_on_schedule",
+      { OnCalendar: backup?.schedule ?? "", Persistent: "true", AccuracySec: "5" },
     ],
   ];
   return all
@@ -91,13 +100,16 @@ function script(text: string): string {
 /** The kernel's settings for the next boot, the timers, and the user's own files and scripts. */
 export function hostFiles(plan: NodePlan): ManagedFile[] {
   const { files = {} } = plan.node;
-  const { preKubeadmCommands = [], maintenance } = plan.args;
+  const { preKubeadmCommands = [], maintenance, etcdBackup } = plan.args;
   return [
     file("tools", "/etc/modules-load.d/pulumi-kubeadm.conf", "overlay\nbr_netfilter\n"),
     // Named to come after 99-sysctl.conf, where hardening guides turn forwarding off.
     file("tools", "/etc/sysctl.d/zz-pulumi-kubeadm.conf", SYSCTLS.map((name) => `${name} = 1\n`).join("")),
     file("tools", "/etc/crictl.yaml", toYaml({ "runtime-endpoint": CRI_SOCKET, timeout: 10 })),
     ...timerFiles(plan),
+    ...(etcdBackup?.afterSnapshot
+      ? [file("tools", `${CONFIG}/after-snapshot`, script(etcdBackup.afterSnapshot), "600")]
+      : []),
     ...Object.entries(files).map(([path, { content, mode = "600" }]) => file("files", path, content, mode)),
     ...preKubeadmCommands.map((text, index) =>
       file("commands", `${CONFIG}/pre-kubeadm/${String(index).padStart(4, "0")}`, script(text), "600"),

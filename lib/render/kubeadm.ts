@@ -10,19 +10,24 @@ type Flag = NonNullable<StaticPod["extraArgs"]>[number];
 
 const API_VERSION = "kubeadm.k8s.io/v1beta4";
 const PATCHES = `${CONFIG}/patches`;
-const PATCH_TARGETS = {
+/** By their arguments. */
+export const STATIC_PODS = {
   apiServer: "kube-apiserver",
   controllerManager: "kube-controller-manager",
   scheduler: "kube-scheduler",
   etcd: "etcd",
 } as const;
 
+/** An API server that is told to stop fails /readyz first, so that proxies and Services move on before it closes. */
+export const SHUTDOWN_FLAGS = {
+  "shutdown-delay-duration": "5s",
+  "shutdown-send-retry-after": "true",
+  "shutdown-watch-termination-grace-period": "2s",
+};
+
 function apiServerFlags({ args }: GroupPlan): Flag[] {
   const ours = {
-    // A server that is told to stop fails /readyz first, so that proxies and Services move on before it closes.
-    "shutdown-delay-duration": "5s",
-    "shutdown-send-retry-after": "true",
-    "shutdown-watch-termination-grace-period": "2s",
+    ...SHUTDOWN_FLAGS,
     ...(args.encryptSecrets !== false && { "encryption-provider-config": "/etc/kubernetes/pki/encryption.yaml" }),
   };
   const given = args.apiServer?.extraArgs ?? [];
@@ -89,8 +94,8 @@ function etcdVolumesPatch({ extraVolumes }: StaticPod = {}): object | undefined 
 }
 
 function patchFiles({ args }: GroupPlan): ManagedFile[] {
-  const patches = Object.entries(PATCH_TARGETS).map(
-    ([key, target]) => [`${target}1`, args[key as keyof typeof PATCH_TARGETS]?.patch] as const,
+  const patches = Object.entries(STATIC_PODS).map(
+    ([key, target]) => [`${target}1`, args[key as keyof typeof STATIC_PODS]?.patch] as const,
   );
   return [["etcd0", etcdVolumesPatch(args.etcd)] as const, ...patches].flatMap(([name, patch]) =>
     patch ? file("kubeadm", `${PATCHES}/${name}+strategic.yaml`, toYaml(patch), "600") : [],

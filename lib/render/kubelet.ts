@@ -46,6 +46,7 @@ function commandLine(plan: NodePlan, hasPlugins: boolean): string {
     `--hostname-override=${plan.name}`,
     // biome-ignore lint/suspicious/noTemplateCurlyInString: systemd expands this one
     "--node-ip=${NODE_IP}",
+    ...(plan.cluster.externalCloudProvider ? ["--cloud-provider=external"] : []),
     ...(hasPlugins
       ? [
           `--image-credential-provider-config=${CONFIG}/credential-providers.yaml`,

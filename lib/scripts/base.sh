@@ -6,6 +6,7 @@ CONFIG=/etc/pulumi-kubeadm
 PROGRAMS=/opt/pulumi-kubeadm
 PKI=/etc/kubernetes/pki
 MANIFESTS=/etc/kubernetes/manifests
+SHARED_PKI=({ca,front-proxy-ca,etcd/ca}.{crt,key} sa.{pub,key} encryption.yaml)
 
 # begin STEP: from here on, commands write to the step's log, `say` to the operator and `report` to the program.
 begin() {
@@ -28,11 +29,16 @@ begin() {
   trap finish EXIT
 }
 
+begin_unlogged() {
+  begin "$1"
+  STEP=""
+}
+
 # The result may hold secrets and a failed command's output is shown, so it is printed only on success.
 finish() {
   local status=$? kept=$STATE/logs/$STEP.log
   set +e
-  [[ ! -d $STATE ]] || install -D -m 600 "$LOG" "$kept"
+  [[ ! -d $STATE || -z $STEP ]] || install -D -m 600 "$LOG" "$kept"
   if ((status != 0)); then
     (explain_failure "$status" "$kept" >&3)
     ("$UNDO")
@@ -142,6 +148,7 @@ without() {
   echo "${list% }"
 }
 
+certificate_time() { date -d "$(openssl x509 -in "$1" -noout "-$2date" | cut -d= -f2)" +%s; }
 url_host() { if [[ $1 == *:* ]]; then echo "[$1]"; else echo "$1"; fi; }
 minor_of() { echo "$1" | cut -d. -f2; }
 # sort puts a pre-release first only after a tilde.

@@ -2,7 +2,7 @@
 #   nonce    random, written once: the machine's identity
 #   owner, name, role, ip
 #   claims   the components whose deletion may wipe it
-#   state    blank, initializing, joining, member or wiping
+#   state    blank, initializing, joining, adopting, member or wiping
 
 declare -gA MARKER=()
 

@@ -65,7 +65,7 @@ pod_network_files() { printf '%s\n' /etc/cni/net.d/*.conf{,list} | sed -E '/podm
 
 reset_kubernetes() {
   local folder link file
-  stop_units kubelet.service pulumi-kubeadm-{backends,approve,renew}.timer pulumi-kubeadm-proxy.service
+  stop_units kubelet.service pulumi-kubeadm-{backends,approve,renew,backup}.timer pulumi-kubeadm-proxy.service
   remove_pods
   for folder in "${KUBERNETES_FOLDERS[@]}"; do empty_folder "$folder"; done
   rm -f /etc/cni/net.d/10-flannel.conflist /opt/cni/bin/flannel "$CONFIG"/proxy/backends.cfg "$STATE"/{backends,discovery.conf}

@@ -4,7 +4,7 @@ wipe_machine() {
   local list path
   say "wiping the machine"
   # A machine that never began to join has no Kubernetes of ours: whatever is there is somebody else's.
-  if ! is_state blank; then
+  if ! is_state blank adopting; then
     mark state wiping
     reset_kubernetes
   fi

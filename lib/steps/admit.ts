@@ -1,9 +1,13 @@
-import { apiEndpoint, type GroupPlan } from "../model/node-plan";
+import { apiEndpoint } from "../model/node-plan";
 import { clusterScripts, type Membership, membershipVariables, perNode } from "./membership";
 import { fromBase64, loadScripts, Report, stepInput, type Variables } from "./remote";
+import { addOnDigests } from "./settle";
 
-function controlPlaneVariables({ cluster, args }: GroupPlan): Variables {
+function controlPlaneVariables({ group, nodes }: Membership): Variables {
+  const { cluster, args } = group;
+  const adopted = nodes.some(({ facts }) => facts.found) ? Object.entries(addOnDigests(group)) : [];
   return {
+    ADOPTED_ADD_ONS: adopted.map((entry) => entry.join(":")).join(" "),
     VERSION: cluster.version,
     API_HOST: cluster.apiHost,
     ENCRYPT_SECRETS: args.encryptSecrets ?? true,
@@ -27,7 +31,7 @@ export function admitInput(membership: Membership, deletedWith?: string): string
     CLUSTER_OF: perNode(nodes, ({ facts }) => facts.cluster),
     TOKEN_OF: perNode(nodes, ({ facts }) => facts.token),
     DRAIN_DUE: perNode(nodes, ({ facts }) => facts.drainDue),
-    ...(group.role === "control-plane" && controlPlaneVariables(group)),
+    ...(group.role === "control-plane" && controlPlaneVariables(membership)),
   };
   return stepInput(variables, loadScripts(...clusterScripts(group, "admit")), "step_admit");
 }

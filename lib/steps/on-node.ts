@@ -1,7 +1,7 @@
 // The steps that run the scripts which `prepare` left on a node: init, join, converge and resume.
 import type { Facts } from "../model/facts";
 import { quote } from "../model/shell-quote";
-import { nodeScript } from "../render/paths";
+import { nodeScript, STATE } from "../render/paths";
 import { fromBase64, Report, script, stepInput, type Variables } from "./remote";
 
 function onNode(step: string, name: string, { nonce, stamp }: Facts, variables: Variables = {}): string {
@@ -64,3 +64,23 @@ export function convergeInput(
 export function resumeInput(name: string, facts: Facts): string {
   return onNode("resume", name, facts);
 }
+
+/** A step of the companion command. It brings its own scripts, and takes the machine's settings from what is there. */
+export function operatorInput(step: string, name: string, variables: Variables = {}): string {
+  const installed = nodeScript(name);
+  return stepInput(
+    { NODE_NAME: name, ...variables },
+    script("sudo"),
+    `[ -f ${installed} ] || { echo state=unprepared; exit ${step === "status" || step === "look" ? 0 : 1}; }`,
+    `source ${installed} true`,
+    ...["cluster/nodes", "operator/status", "operator/recovery"].map(script),
+    `step_${step}`,
+  );
+}
+
+export function readFileInput(name: string, path: string): string {
+  return stepInput({ NODE_NAME: name }, script("sudo"), `cat ${quote(path)}`);
+}
+
+/** The SSH command that stores its stdin where the step `unpack` looks for it. */
+export const RECEIVE_ARCHIVE = `bash -c '$( ((EUID == 0)) || echo sudo -n) dd status=none of=${STATE}/restore.tar.gz'`;

@@ -1,8 +1,10 @@
+import { gunzipSync } from "node:zlib";
 import { ARCHITECTURES, type Download, downloads } from "../model/artifacts";
 import type { Facts, MachineState } from "../model/facts";
 import { flannelImages, imagesConfiguration, proxyImage } from "../model/images";
 import {
   apiEndpoint,
+  backupSettings,
   drainSettings,
   kubeletVersion,
   type NodePlan,
@@ -21,7 +23,18 @@ import { proxyFiles, proxyRoot } from "../render/proxy";
 import { type InstalledPlugin, type RenderedRegistries, renderRegistries } from "../render/registries";
 import { loadScripts, Report, stepInput, type Variables } from "./remote";
 
-const NODE_SCRIPTS = ["session", "checks", "host", "downloads", "images", "services", "proxy", "prepare", "converge"];
+const NODE_SCRIPTS = [
+  "session",
+  "checks",
+  "host",
+  "downloads",
+  "images",
+  "services",
+  "proxy",
+  "prepare",
+  "converge",
+  "adoption",
+];
 const CONTROL_PLANE_SCRIPTS = [
   "etcd",
   "static-pods",
@@ -120,6 +133,8 @@ function settings(plan: NodePlan): Variables {
     MIN_READY_SECONDS: args.minReadySeconds ?? 0,
     MAINTENANCE_REVISION: args.maintenance?.revision,
     MAINTENANCE_REBOOT: args.maintenance?.reboot ?? false,
+    PROVIDER_ID: plan.node.providerID,
+    KEPT_BACKUPS: backupSettings(plan)?.keep,
     ...pullSettings(plan),
   };
 }
@@ -135,6 +150,8 @@ export function prepareInput(plan: NodePlan, { owner, claim }: Ownership, peers:
     OWNER: owner,
     CLAIM: claim,
     LOOK_AGAIN: [node.id, args.reconcile, ...peers],
+    ADOPT: args.adopt ?? false,
+    BACKUP_SCHEDULE: backupSettings(plan)?.schedule,
     WANTED_IP: node.nodeIP,
     NODE_SUBNET: args.nodeSubnet,
     POD_SUBNET: cluster.podSubnet,
@@ -162,6 +179,8 @@ export function prepareInput(plan: NodePlan, { owner, claim }: Ownership, peers:
 
 export function parseFacts(stdout: string): Facts {
   const report = new Report(stdout);
+  const found = report.all("found").map((line) => line.split(" "));
+  const unpack = (text = ""): string => gunzipSync(Buffer.from(text, "base64")).toString();
   return {
     nonce: report.one("nonce"),
     stamp: report.one("stamp"),
@@ -172,5 +191,6 @@ export function parseFacts(stdout: string): Facts {
     serving: report.all("serving").length > 0,
     drainDue: report.one("drainDue") === "yes",
     token: report.all("token")[0],
+    found: found.length > 0 ? Object.fromEntries(found.map(([name, text]) => [name, unpack(text)])) : undefined,
   };
 }

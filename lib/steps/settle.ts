@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { NodeStatus } from "../model/args/node";
-import { CONTROL_PLANE_TAINT, type NodePlan, taintsOf, usesLoopback } from "../model/node-plan";
+import { CONTROL_PLANE_TAINT, type GroupPlan, type NodePlan, taintsOf, usesLoopback } from "../model/node-plan";
 import { valueAt } from "../model/problems";
 import { flannelObjects } from "../render/flannel";
 import { toYaml } from "../render/formats";
@@ -40,9 +40,9 @@ function toleratesDns(plan: NodePlan): boolean {
   );
 }
 
-function controlPlaneVariables({ group, nodes }: Membership, now: Date): Variables {
+/** A digest of each add-on's settings, by which the ledger knows whether it has to be applied again. */
+export function addOnDigests(group: GroupPlan): Record<string, string> {
   const { cluster } = group;
-  const { dns = {} } = clusterConfiguration(group);
   const kubeProxy = kubeProxyConfiguration(group);
   const digest = (settings: unknown): string =>
     createHash("sha256")
@@ -50,12 +50,21 @@ function controlPlaneVariables({ group, nodes }: Membership, now: Date): Variabl
       .digest("hex")
       .slice(0, 16);
   return {
+    "kube-proxy": kubeProxy ? digest(kubeProxy) : "none",
+    coredns: digest(clusterConfiguration(group).dns ?? {}),
+  };
+}
+
+function controlPlaneVariables({ group, nodes }: Membership, now: Date): Variables {
+  const { cluster } = group;
+  const kubeProxy = cluster.kubeProxyMode !== "none";
+  return {
     LOOPBACK: usesLoopback(cluster),
-    KUBE_PROXY: kubeProxy !== undefined,
-    DNS: valueAt(dns, ["disabled"]) !== true,
-    DNS_CAN_RUN: kubeProxy !== undefined && nodes.some(({ plan }) => toleratesDns(plan)),
+    KUBE_PROXY: kubeProxy,
+    DNS: valueAt(clusterConfiguration(group), ["dns", "disabled"]) !== true,
+    DNS_CAN_RUN: kubeProxy && !cluster.externalCloudProvider && nodes.some(({ plan }) => toleratesDns(plan)),
     POD_NETWORK: cluster.podNetwork === "flannel" ? list(flannelObjects(cluster)) : "",
-    ADD_ON_DIGEST: { "kube-proxy": kubeProxy ? digest(kubeProxy) : "none", coredns: digest(dns) },
+    ADD_ON_DIGEST: addOnDigests(group),
     // Runs the step in each new quarter, so that the kubeconfig is reissued in time.
     QUARTER: `${now.getUTCFullYear()}-${Math.floor(now.getUTCMonth() / 3) + 1}`,
   };

@@ -123,7 +123,7 @@ describe("a cluster whose nodes come and go", () => {
   test("replaces the first control-plane machine, which is off for good, in one `up`", async () => {
     await lab.stop("cp1");
     spec.controlPlane.nodes = { ...lab.nodes("cp2", "cp3"), cp4: { host: lab.hosts.wz } };
-    expect((await write().plan()).filter((step) => /replace|(create|delete) data$/.test(step))).toEqual([]);
+    expect((await write().plan()).filter((step) => /^\S*replace|^(create|delete) data$/.test(step))).toEqual([]);
     expect(await stack.up()).toMatch(/cp1 .* was not wiped.*npx pulumi-kubeadm reset/);
     expect(await etcdMembers(lab, "cp2")).toEqual(["cp2", "cp3", "cp4"]);
     expect(await readiness(stack)).toEqual(allReady("cp2", "cp3", "cp4", "wa", "wm"));

@@ -19,7 +19,7 @@ import { parseCredentials, parseExpiry } from "../../steps/settle";
 type Targets = pulumi.Output<Record<string, Target>>;
 
 const NO_MEMBER =
-  "none of the listed machines holds the cluster, and a second one is never made in its place. List at least one of its members: new machines join under new names, and the old ones can go in the same run or the next. To start afresh, destroy the stack first.";
+  "none of the listed machines holds the cluster, and a second one is never made in its place. List at least one of its members: new machines join under new names, and the old ones can go in the same run or the next. If all are lost, bring the cluster back with: npx pulumi-kubeadm restore FILE. To start afresh, destroy the stack first.";
 
 interface Graph {
   lifetime: Lifetime;
@@ -119,10 +119,19 @@ function settingsOf(
   whenChecked: WhenChecked,
 ): pulumi.Output<ClusterSettings> {
   const { version, clusterName, controlPlaneEndpoint, podSubnet, serviceSubnet, dnsDomain } = args;
-  const { imageRepository, podNetwork, kubeProxyMode, signKubeletCertificates } = args;
+  const { imageRepository, podNetwork, kubeProxyMode, signKubeletCertificates, externalCloudProvider } = args;
   const fixed = { clusterName, controlPlaneEndpoint, podSubnet, serviceSubnet, dnsDomain, podNetwork };
   return pulumi
-    .unsecret(whenChecked({ ...fixed, version, imageRepository, kubeProxyMode, signKubeletCertificates }))
+    .unsecret(
+      whenChecked({
+        ...fixed,
+        version,
+        imageRepository,
+        kubeProxyMode,
+        signKubeletCertificates,
+        externalCloudProvider,
+      }),
+    )
     .apply((given) => {
       const warning = versionWarning(given.version);
       if (warning) pulumi.log.warn(warning, parent);

@@ -53,6 +53,8 @@ export interface Cluster {
   kubeProxyMode: Input<KubeProxyMode>;
   /** Whether kubelets ask the cluster for their serving certificates. */
   signKubeletCertificates: Input<boolean>;
+  /** The control plane's `externalCloudProvider`. */
+  externalCloudProvider: Input<boolean>;
 }
 
 /** A `Cluster` as a `ControlPlane` gives it: each field resolves by itself, as early as it can. */

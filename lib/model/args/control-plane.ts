@@ -41,6 +41,25 @@ export interface StaticPod {
   patch?: Input<Record<string, unknown>>;
 }
 
+/** Scheduled backups. Each is one archive with etcd's snapshot, the PKI and the key to the Secrets. */
+export interface EtcdBackup {
+  /**
+   * When, as a systemd calendar event such as "hourly" or "*-*-* 03:00".
+   * @default "daily"
+   */
+  schedule?: Input<string>;
+  /**
+   * How many of the newest each node keeps.
+   * @default 7
+   */
+  keep?: Input<number>;
+  /**
+   * A bash script that gets the path of each new archive as `$1`, to copy it elsewhere.
+   * @default none
+   */
+  afterSnapshot?: Input<string>;
+}
+
 /** The arguments of a ControlPlane. */
 export interface ControlPlaneArgs extends NodeGroupArgs {
   /** The exact Kubernetes version, such as "1.37.3" or "v1.37.3". */
@@ -138,7 +157,18 @@ export interface ControlPlaneArgs extends NodeGroupArgs {
   encryptSecrets?: Input<boolean>;
   /**
    * Whether the serving certificates of the package's own nodes are signed and renewed, as metrics-server needs.
-   * @default true
+   * @default true, unless `externalCloudProvider` is
    */
   signKubeletCertificates?: Input<boolean>;
+  /**
+   * Whether every kubelet leaves its Node to a cloud controller, which you install. New Nodes keep the taint
+   * `node.cloudprovider.kubernetes.io/uninitialized` until it runs, and nothing here waits for that.
+   * @default false
+   */
+  externalCloudProvider?: Input<boolean>;
+  /**
+   * Scheduled backups, which each control-plane node takes and keeps.
+   * @default a backup only before an upgrade
+   */
+  etcdBackup?: Input<EtcdBackup>;
 }

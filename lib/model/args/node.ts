@@ -164,6 +164,12 @@ export interface NodeGroupArgs extends NodeSettings {
    */
   owner?: Input<string>;
   /**
+   * Whether listed machines that are nodes of a cluster made with kubeadm by hand are taken over. From then on they are
+   * like any other: unlisting one, or destroying the component, wipes it.
+   * @default false
+   */
+  adopt?: Input<boolean>;
+  /**
    * Whether machines that leave are wiped. Turn it off for disposable virtual machines. Not an Output.
    * @default true
    */

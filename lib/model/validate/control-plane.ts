@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { isDnsName, parseAddress, splitEndpoint, whyNotEndpoint, whyNotHost } from "../addresses";
 import { DEFAULTS } from "../defaults";
-import { arg, dnsLabel, dnsName, format } from "../formats";
+import { arg, dnsLabel, dnsName, format, line, wholeNumber } from "../formats";
 import { isMap, type Problem, quoted, UNKNOWN, valueAt } from "../problems";
 import { controlPlaneDocumentProblems, document } from "./documents";
 import { whyNotAbsolutePath } from "./files";
@@ -62,6 +62,8 @@ const schema = groupSchema(
     clusterConfiguration: document,
     encryptSecrets: z.boolean(),
     signKubeletCertificates: z.boolean(),
+    externalCloudProvider: z.boolean(),
+    etcdBackup: z.strictObject({ schedule: line, keep: wholeNumber(1, 10_000), afterSnapshot: z.string() }).partial(),
   },
 );
 
@@ -75,8 +77,17 @@ export function controlPlaneProblems(args: unknown): Problem[] {
       ...(pods?.cidr[0].kind() === "ipv4" ? podRangeProblems(data, pods) : []),
       ...STATIC_PODS.flatMap((pod) => ["name", "mountPath"].flatMap((field) => repeatedMounts(data, pod, field))),
       ...controlPlaneDocumentProblems(data),
+      ...cloudProblems(data),
     ];
   });
+}
+
+function cloudProblems(args: unknown): Problem[] {
+  if (valueAt(args, ["externalCloudProvider"]) !== true || valueAt(args, ["signKubeletCertificates"]) !== true)
+    return [];
+  const message =
+    "cannot be true with externalCloudProvider, which gives nodes names and addresses that only the cloud can vouch for";
+  return [{ path: ["signKubeletCertificates"], message }];
 }
 
 function memberProblems(nodes: unknown): Problem[] {

@@ -48,6 +48,7 @@ function word(what: string): z.ZodString {
 const optionalFields = {
   ...settingsFields,
   owner: line,
+  adopt: z.boolean(),
   wipe: z.boolean(),
   nodeSubnet: cidr,
   registries: z.unknown(),

@@ -29,6 +29,7 @@ const cluster = z.object({
   podNetwork: z.string(),
   kubeProxyMode: z.string(),
   signKubeletCertificates: z.boolean(),
+  externalCloudProvider: z.boolean(),
 });
 
 const schema = groupSchema(

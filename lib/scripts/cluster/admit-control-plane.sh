@@ -1,13 +1,12 @@
 # What `admit` asks of the control plane alone.
 
-SHARED_PKI=({ca,front-proxy-ca,etcd/ca}.{crt,key} sa.{pub,key} encryption.yaml)
-
 # FIXED maps kubeadm's name for each setting that cannot change to "ARGUMENT VALUE".
 check_fixed_settings() {
   local key live encrypted=no
   for key in "${!FIXED[@]}"; do
     live=$(live_setting "$key")
-    [[ $live == "${FIXED[$key]#* }" ]] ||
+    # An adopted cluster may have no endpoint on record yet.
+    [[ $live == "${FIXED[$key]#* }" || $key$live == controlPlaneEndpoint ]] ||
       problem "${FIXED[$key]%% *} is fixed for the life of a cluster. This one has \"$live\", and the program would make it \"${FIXED[$key]#* }\". Change it back, or make a new cluster." "$COMPONENT"
   done
   live=${LEDGER[pod-network]:-$POD_NETWORK_NAME}
@@ -60,6 +59,8 @@ plan_control_plane_changes() {
   local name down=() newcomers=() leaving=()
   check_fixed_settings
   check_cluster_version
+  # An adopted cluster's add-ons have been found to be as the program describes them.
+  LEDGER["add-ons"]=${LEDGER[add-ons]:-$ADOPTED_ADD_ONS}
   await_quorum
   for name in "${!OWNED[@]}"; do
     if is_replaced "$name" || ! is_listed "$name"; then

@@ -5,7 +5,8 @@ declare -gA NODE=() HAS_NODE=()
 # False unless this is a control-plane member.
 use_own_api() {
   read_marker
-  is_state member && [[ ${MARKER[role]} == control-plane ]] || return
+  is_state member adopting && [[ ${MARKER[role]} == control-plane ]] || return
+  if is_state adopting; then PATH=$STATE/staged/${MARKER[name]}/tools/usr/local/bin:$PATH; fi
   KUBE=(--kubeconfig /etc/kubernetes/admin.conf --server "https://$(url_host "${MARKER[ip]}"):6443")
 }
 
@@ -15,7 +16,7 @@ begin_on_cluster() {
     die "this machine is not a control-plane member of the cluster any more. If it was reimaged, give it a new id, or the control plane a new reconcile."
   lock "$(ledger_name)"
   await 180 "the API server here to be ready" \
-    "More than half of the control-plane machines must run and reach each other. If only this one is broken, mark it offline or unlist it." api_is_ready
+    "More than half of the control-plane machines must run and reach each other. If only this one is broken, mark it offline or unlist it. If they are lost for good, run: npx pulumi-kubeadm restore FILE" api_is_ready
 }
 
 api_is_ready() { kube_once get --raw /readyz >/dev/null; }

@@ -15,8 +15,9 @@ delete_node() {
   kube delete pods -A --field-selector "spec.nodeName=$1" --force --grace-period=0 --wait=false
 }
 
+# After a restore, the member at a departed machine's address may be this one.
 take_out() {
-  [[ $ROLE == worker ]] || remove_member "${ENTRY[$1/address]}"
+  [[ $ROLE == worker || ${ENTRY[$1/address]} == "${MARKER[ip]}" ]] || remove_member "${ENTRY[$1/address]}"
   delete_node "$1"
 }
 

@@ -1,25 +1,39 @@
-# A backup is one archive with all that a restore needs. Format 1 holds: format, cluster, snapshot.db and pki/.
+# A backup is one archive with all that a restore needs.
+# Format 1 holds: format, cluster (its identity), version (of Kubernetes), snapshot.db and pki/.
 
-KEPT_BACKUPS=3
+BACKUPS=$STATE/backups
 
-# take_backup LABEL. Older backups go only after the new one is whole.
+pack_backup() {
+  local content=$1/content
+  mkdir -p "$content" && cp -a "$PKI" "$content/pki" &&
+    echo 1 >"$content/format" && cluster_id "$PKI/ca.crt" >"$content/cluster" &&
+    manifest_version "$(working_manifest kube-apiserver)" >"$content/version" &&
+    ETCD_TIMEOUT=900s etcd_at "$ETCD_ENDPOINTS" snapshot save "$content/snapshot.db" &&
+    etcdutl snapshot status "$content/snapshot.db" &&
+    (umask 077 && tar -C "$content" -czf "$1/archive" format cluster version snapshot.db pki) &&
+    sync "$1/archive" && tar -tzf "$1/archive" >/dev/null
+}
+
+# take_backup KIND KEEP sets ARCHIVE. Older backups of that kind go only after the new one is whole.
 take_backup() {
-  local folder=$STATE/backups archive
-  archive=$folder/$(date -u +%Y%m%dT%H%M%SZ)-$1.tar.gz
-  say "backing up etcd to $archive"
-  rm -rf "$folder/.part"
-  mkdir -p "$folder/.part/content"
-  echo 1 >"$folder/.part/content/format"
-  cluster_id "$PKI/ca.crt" >"$folder/.part/content/cluster"
-  cp -a "$PKI" "$folder/.part/content/pki"
-  if ! ETCD_TIMEOUT=900s etcd_at "$ETCD_ENDPOINTS" snapshot save "$folder/.part/content/snapshot.db" ||
-    ! etcdutl snapshot status "$folder/.part/content/snapshot.db" ||
-    ! (umask 077 && tar -C "$folder/.part/content" -czf "$folder/.part/archive" format cluster snapshot.db pki); then
-    rm -rf "$folder/.part"
-    die "the etcd backup failed, so nothing was upgraded. Check that $folder has room for twice etcd's size."
+  local part=$BACKUPS/.part
+  lock backup
+  ARCHIVE=$BACKUPS/$(date -u +%Y%m%dT%H%M%SZ)-$1.tar.gz
+  say "backing up etcd to $ARCHIVE"
+  rm -rf "$part"
+  if ! pack_backup "$part"; then
+    rm -rf "$part"
+    die "the etcd backup failed. The older ones are as they were. Check that etcd runs here, and that $BACKUPS has room for twice its size."
   fi
-  sync "$folder/.part/archive"
-  mv "$folder/.part/archive" "$archive"
-  rm -rf "$folder/.part"
-  printf '%s\n' "$folder"/*.tar.gz | head -n "-$KEPT_BACKUPS" | xargs -r rm
+  mv "$part/archive" "$ARCHIVE"
+  rm -rf "$part"
+  printf '%s\n' "$BACKUPS"/*-"$1".tar.gz | head -n "-$2" | xargs -r rm
+}
+
+# Run by a timer.
+back_up_on_schedule() {
+  begin backup
+  use_stage
+  take_backup scheduled "$KEPT_BACKUPS"
+  [[ ! -s $CONFIG/after-snapshot ]] || run_user_script "$CONFIG/after-snapshot" "etcdBackup.afterSnapshot" "$ARCHIVE"
 }

@@ -2,7 +2,6 @@
 
 OWN_CERTIFICATES=(apiserver apiserver-kubelet-client apiserver-etcd-client front-proxy-client etcd/server etcd/peer etcd/healthcheck-client)
 
-certificate_time() { date -d "$(openssl x509 -in "$1" -noout "-$2date" | cut -d= -f2)" +%s; }
 certificate_names() { openssl x509 -in "$1" -noout -ext subjectAltName | tr -d ' ' | tr , '\n' | sort; }
 
 # is_due FILE: less than a third of its life is left.

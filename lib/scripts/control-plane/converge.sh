@@ -24,6 +24,11 @@ render_manifests() {
   keep_initial_cluster
 }
 
+manifest_is_current() {
+  same_text "$WORK/manifests/$1.yaml" "$MANIFESTS/$1.yaml" && return
+  cat "$WORK/manifests/$1.yaml" "$MANIFESTS/$1.yaml" >"$WORK/pair" && same_text "$WORK/pair" "$STATE/accepted/$1"
+}
+
 mounts_changed_file() {
   local mount path
   while IFS= read -r path; do
@@ -55,7 +60,7 @@ begin_upgrade() {
     say "checking that the cluster can go to $KUBELET_VERSION"
     upgrade_apply --skip-phases=control-plane,upload-config,kubelet-config,bootstrap-token,addon,post-upgrade ||
       die "kubeadm's checks for the upgrade failed. Nothing was restarted."
-    take_backup "before-$KUBELET_VERSION"
+    take_backup before-upgrade 3
   fi
   set_pending upgrade
 }
@@ -78,7 +83,7 @@ plan_control_plane() {
   render_manifests
   RESTARTS=()
   for pod in "${STATIC_PODS[@]}"; do
-    if ! same_text "$WORK/manifests/$pod.yaml" "$MANIFESTS/$pod.yaml" || mounts_changed_file "$pod"; then RESTARTS+=("$pod"); fi
+    if ! manifest_is_current "$pod" || mounts_changed_file "$pod"; then RESTARTS+=("$pod"); fi
   done
   if has etcd "${RESTARTS[@]}" || maintenance_is_due; then require_spare_vote; fi
   old=$(working_manifest kube-apiserver)

@@ -29,7 +29,7 @@ read_members() {
 }
 
 await_quorum() {
-  await 90 "etcd to have a quorum" "More than half of the control-plane machines must run and reach each other on port 2380. Nothing was changed. If they are lost for good, the cluster has to be restored from a backup." read_members
+  await 90 "etcd to have a quorum" "More than half of the control-plane machines must run and reach each other on port 2380. Nothing was changed. If they are lost for good, run: npx pulumi-kubeadm restore FILE" read_members
 }
 
 # count_other_voters ADDRESS sets OTHER_VOTERS, HEALTHY_OTHERS and DOWN_OTHERS.

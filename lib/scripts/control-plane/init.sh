@@ -28,6 +28,9 @@ explain_failed_init() {
   die "kubeadm init failed. Remove the cause and run pulumi up again: it starts afresh."
 }
 
+# shellcheck disable=SC2120
+kubeadm_init() { run_kubeadm init --config "$CONFIG/kubeadm.yaml" --skip-phases=addon,show-join-command --skip-token-print "$@"; }
+
 make_cluster() {
   [[ -z $OFFLINE ]] || die "no listed machine holds the cluster, but $OFFLINE is offline and might. A new cluster is not made on a guess: bring it back or unlist it."
   ! is_state joining || die "this machine began to join a cluster that no listed machine holds. List that cluster's members, or wipe this one with: $RESET_COMMAND"
@@ -41,14 +44,14 @@ make_cluster() {
   write_encryption_key
   run_kubeadm init phase certs ca --config "$CONFIG/kubeadm.yaml"
   update_proxy "$NODE_IP"
-  run_kubeadm init --config "$CONFIG/kubeadm.yaml" --skip-phases=addon,show-join-command --skip-token-print || explain_failed_init
+  kubeadm_init || explain_failed_init
   require_endpoint
   become_member
 }
 
 step_init() {
   begin_on_node init
-  is_state member || make_cluster
+  is_state member adopting || make_cluster
   report cluster "$(cluster_id "$PKI/ca.crt")"
   report nonce "$NONCE"
   report_file caCertificate "$PKI/ca.crt"

@@ -13,13 +13,16 @@ check_ownership() {
     problem "[Owner] $HOST belongs to \"${MARKER[owner]}\" as \"${MARKER[name]}\", not to \"$OWNER\". Remove it there first, in a run of its own. If the component was moved or renamed, set owner to \"${MARKER[owner]}\". If that owner is gone, wipe it with: $RESET_COMMAND"
   elif is_state wiping; then
     problem "[Owner] a wipe of $HOST was cut off. To finish, wipe it with: $RESET_COMMAND"
-  elif ! is_state blank; then
+  elif ! is_state blank adopting; then
     [[ ${MARKER[name]} == "$NODE_NAME" && ${MARKER[role]} == "$ROLE" ]] ||
       problem "[Owner] $HOST is already the ${MARKER[role]} node \"${MARKER[name]}\". List each machine once. To rename or move it, remove it in one run and add it in the next."
+  elif [[ $ADOPT == yes && -f /etc/kubernetes/kubelet.conf ]]; then
+    MARKER["state"]=adopting
   else
+    MARKER["state"]=blank
     for trace in /etc/kubernetes/{kubelet,admin,bootstrap-kubelet}.conf "$PKI/ca.crt" "$MANIFESTS"/*.yaml /var/lib/etcd/member /var/lib/kubelet/pods/*; do
       [[ -e $trace ]] || continue
-      problem "[OtherCluster] $HOST has $trace, from a cluster that this package did not make. If that cluster is finished with, run kubeadm reset on the machine."
+      problem "[OtherCluster] $HOST has $trace, from a cluster that this package did not make. To manage that cluster, set adopt to true. If it is finished with, run kubeadm reset on the machine."
       break
     done
   fi
@@ -101,8 +104,8 @@ choose_address() {
   elif [[ -n $NODE_SUBNET ]]; then
     within_subnet=$(addresses to "$NODE_SUBNET" | xargs)
     NODE_IP=${within_subnet%% *}
-    if ! is_state blank && has "${MARKER[ip]}" "$within_subnet"; then NODE_IP=${MARKER[ip]}; fi
-  elif ! is_state blank; then
+    if ! is_state blank adopting && has "${MARKER[ip]}" "$within_subnet"; then NODE_IP=${MARKER[ip]}; fi
+  elif ! is_state blank adopting; then
     NODE_IP=${MARKER[ip]}
     [[ -n $(addresses to "$NODE_IP") ]] ||
       failed NodeAddress "the node joined as $NODE_IP, and the machine now has: $(addresses | xargs). Give it that address back, or remove it in one run and add it in the next."
@@ -111,7 +114,7 @@ choose_address() {
   fi
   if [[ -z $NODE_IP ]]; then
     problem "[NodeAddress] the machine has no address ${NODE_SUBNET:+in nodeSubnet }${NODE_SUBNET:-on a default route}; it has: $(addresses | xargs). Set nodeIP."
-  elif ! is_state blank && [[ $NODE_IP != "${MARKER[ip]}" ]]; then
+  elif ! is_state blank adopting && [[ $NODE_IP != "${MARKER[ip]}" ]]; then
     problem "[NodeAddress] the node joined as ${MARKER[ip]} and cannot move to $NODE_IP. Remove it in one run and add it in the next."
   fi
 }
@@ -158,7 +161,9 @@ check_host() {
     check_leftovers
     check_subnets
     check_docker
-  else
+  elif ! is_state adopting; then
     check_version
   fi
+  [[ -z $BACKUP_SCHEDULE ]] || systemd-analyze calendar -- "$BACKUP_SCHEDULE" ||
+    problem "etcdBackup.schedule is \"$BACKUP_SCHEDULE\", which is not a systemd calendar event such as daily or *-*-* 03:00."
 }

@@ -26,9 +26,10 @@ folder_of() {
 # Any write moves a file's change time, so files whose times stand are not read again.
 is_intact() (
   cd "$1" && [[ -f .sha256 ]] || return
-  [[ $(stat -c '%n %s %z' -- *) == "$(cat .times)" ]] || { sha256sum --check --quiet .sha256 && note_times; }
+  times_stand || { sha256sum --check --quiet .sha256 && note_times; }
 ) 2>/dev/null
 
+times_stand() { [[ $(stat -c '%n %s %z' -- *) == "$(cat .times)" ]]; }
 note_times() { stat -c '%n %s %z' -- * >.times; }
 
 download() {

@@ -64,13 +64,13 @@ set_up_kernel() {
   [[ ! -e /proc/sys/net/bridge/bridge-nf-call-ip6tables ]] || echo 1 >/proc/sys/net/bridge/bridge-nf-call-ip6tables
 }
 
-# run_user_script FILE WHAT
+# run_user_script FILE WHAT [ARGUMENT]
 run_user_script() {
   say "running $2"
   # A daemon that it starts must hold neither our locks nor the connection.
   (
     for descriptor in 3 4 5 "${LOCKS[@]}"; do exec {descriptor}>&-; done
-    with_proxy timeout 3600 bash -e "$1"
+    with_proxy timeout 3600 bash -e "$1" "${@:3}"
   ) || die "$2 failed with status $?. Mend it and run pulumi up again."
 }
 

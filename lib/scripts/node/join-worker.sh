@@ -11,7 +11,7 @@ step_join() {
   begin_on_node join
   # An earlier attempt that was cut off after kubeadm's work.
   if is_state joining && kubelet_is_up && kube_once get node "$NODE_NAME"; then become_member; fi
-  if is_state member && ! was_evicted; then
+  if is_state member adopting && ! was_evicted; then
     set_backends "${API_SERVERS[@]}"
     return
   fi

@@ -114,13 +114,14 @@ make_token() { echo "$(random_hex 3).$(random_hex 8)" | write_file "$STATE/token
 report_facts() {
   local state=${MARKER[state]}
   if is_state member && was_evicted; then state=evicted; fi
+  if is_state adopting; then state=member; fi
   report nonce "${MARKER[nonce]}"
   report state "$state"
   report nodeIP "$NODE_IP"
   report pauseImage "$PAUSE_IMAGE"
   report stamp "$(random_hex 8)"
   report drainDue "$(if is_state member && pods_would_suffer; then echo yes; else echo no; fi)"
-  if is_state member; then report cluster "$(cluster_id "$PKI/ca.crt")"; fi
+  if is_state member adopting; then report cluster "$(cluster_id "$PKI/ca.crt")"; fi
   if [[ $ROLE == worker && $state != member ]]; then
     make_token
     report token "$(<"$STATE/token")"
@@ -165,7 +166,7 @@ step_prepare() {
     [[ $ROLE == worker ]] || revive_static_pods
     [[ $ROLE == worker ]] || renew_expired_certificates
   fi
-  fetch_images
+  if is_state adopting; then report_found; else fetch_images; fi
   report_facts
   UNDO=true
   publish_stage

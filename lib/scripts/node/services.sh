@@ -58,6 +58,9 @@ start_stopped_services() {
 
 start_timers() {
   local timer
+  for timer in /etc/systemd/system/timers.target.wants/pulumi-kubeadm-*; do
+    has "${timer##*/}" "${TIMERS[@]}" || { stop_units "${timer##*/}" && rm -f "$timer"; }
+  done
   for timer in "${TIMERS[@]}"; do systemctl enable -q --now "$timer"; done
 }
 

@@ -97,6 +97,8 @@ export async function createStack(lab, name = "test", { installedIn } = {}) {
       const { steps = [] } = JSON.parse(await quietly("preview", "--json"));
       return steps.filter(({ op }) => op !== "same").map(({ op, urn }) => `${op} ${urn.split("::").at(-1)}`);
     },
+    /** The companion command, in this project's folder. Returns its status, stdout and output. */
+    cli: (...args) => lab.spawn(["node", join(checkout, "dist/cli/main.js"), ...args], { cwd, log }).done,
     printed: () => readFileSync(log, "utf8"),
     /** With the exported kubeconfig. Returns stdout. */
     kubectl: (...args) => lab.run(["kubectl", "--kubeconfig", kubeconfig, ...args]),

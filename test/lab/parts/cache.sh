@@ -27,7 +27,7 @@ cached() {
 install_host_packages() {
   local tool missing=()
   local -A package=([mmdebstrap]=mmdebstrap [ip]=iproute2 [ssh]=openssh-client [sshd]=openssh-server [gcc]=build-essential
-    [docker-registry]=docker-registry [openssl]=openssl [jq]=jq [unshare]=util-linux)
+    [docker-registry]=docker-registry [openssl]=openssl [jq]=jq [unshare]=util-linux [tinyproxy]=tinyproxy-bin)
   for tool in "${!package[@]}"; do
     command -v "$tool" >/dev/null || missing+=("${package[$tool]}")
   done

@@ -24,6 +24,7 @@ export const cluster = {
   podNetwork: "flannel",
   kubeProxyMode: "iptables",
   signKubeletCertificates: true,
+  externalCloudProvider: false,
   settled: "stamp",
   members: { cp1: { host: "192.0.2.11", port: 22, nodeIP: "192.0.2.11" } },
 };

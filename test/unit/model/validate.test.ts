@@ -247,3 +247,13 @@ describe.each([
     );
   });
 });
+
+it.each([
+  [{ externalCloudProvider: true, signKubeletCertificates: true }, ["signKubeletCertificates"]],
+  [{ etcdBackup: { keep: 0 } }, ["etcdBackup", "keep"]],
+  [{ etcdBackup: { schedule: "daily\nExecStart=x" } }, ["etcdBackup", "schedule"]],
+  [{ adopt: "yes" }, ["adopt"]],
+])("refuses %j", (args, path) => {
+  const problems = controlPlaneProblems({ version: "1.36.8", nodes: { a: { host: "a" } }, ...args });
+  expect(problems.map((problem) => problem.path)).toEqual([path]);
+});

@@ -36,6 +36,11 @@ it("gives every optional argument a default, and no required one", () => {
 });
 
 it.each(Object.entries(DEFAULTS))("documents the default that the code has for %s", (key, value) => {
-  const field = key === "drainTimeoutSeconds" ? "Drain.timeoutSeconds" : `Args.${key}`;
+  const nested = {
+    drainTimeoutSeconds: "Drain.timeoutSeconds",
+    backupSchedule: "EtcdBackup.schedule",
+    keptBackups: "EtcdBackup.keep",
+  };
+  const field = nested[key] ?? `Args.${key}`;
   expect(fields.find(({ name }) => name.endsWith(field)).default).toBe(JSON.stringify(value));
 });

@@ -1,0 +1,37 @@
+// A backup's archive, on the operator's machine. scripts/control-plane/backup.sh writes the format.
+import { spawnSync } from "node:child_process";
+import { closeSync, openSync } from "node:fs";
+import * as semver from "semver";
+
+export interface Archive {
+  cluster: string;
+  /** Of Kubernetes. */
+  version: string;
+}
+
+const NEEDED = ["format", "cluster", "version", "snapshot.db", "pki/ca.crt", "pki/ca.key", "pki/sa.key"];
+
+function tar(path: string, mode: string, ...names: string[]): string {
+  const file = openSync(path, "r");
+  const { status, stdout, stderr, error } = spawnSync("tar", [mode, "-", ...names], {
+    stdio: [file],
+    encoding: "utf8",
+  });
+  closeSync(file);
+  if (error) throw new Error(`${path} cannot be checked: ${error.message}`);
+  if (status !== 0) throw new Error(`${path} is damaged, cut short or not a backup: ${stderr.trim().split("\n")[0]}`);
+  return stdout;
+}
+
+/** Reads the whole file, and throws unless it is a complete backup. */
+export function checkArchive(path: string): Archive {
+  const names = tar(path, "-tzf").split("\n");
+  const format = names.includes("format") ? tar(path, "-xzOf", "format").trim() : "1";
+  if (format !== "1")
+    throw new Error(`${path} is a backup in a format that this version cannot read. Update pulumi-kubeadm.`);
+  const missing = NEEDED.filter((name) => !names.includes(name));
+  if (missing.length > 0) throw new Error(`${path} is not a backup by pulumi-kubeadm: it lacks ${missing.join(", ")}.`);
+  const [cluster = "", version = ""] = ["cluster", "version"].map((name) => tar(path, "-xzOf", name).trim());
+  if (!semver.valid(version)) throw new Error(`${path} is damaged: it names no version of Kubernetes.`);
+  return { cluster, version };
+}

@@ -1,0 +1,132 @@
+// `pulumi-kubeadm restore`: starts one control-plane node from a backup, and clears the others for `pulumi up` to join.
+import type { Command } from "commander";
+import * as semver from "semver";
+import { resetCommand } from "../model/ssh-address";
+import { onEach } from "../operator/remote-calls";
+import { exitOnSignals } from "../operator/ssh";
+import { RECEIVE_ARCHIVE } from "../steps/on-node";
+import type { Report } from "../steps/remote";
+import { type Archive, checkArchive } from "./archive";
+import { confirm } from "./confirm";
+import { type Answer, ask, perform, performStep } from "./on-machine";
+import { addClusterOption, controlPlaneOf, readStack, type StackMachine, type StackOptions } from "./stack";
+
+export interface Seen extends StackMachine {
+  /** Absent for an offline machine. */
+  answer?: Answer;
+}
+
+export interface RestorePlan {
+  seed: StackMachine;
+  /** The seed is blank, and gets the programs first. */
+  prepare: boolean;
+  /** Those that run, or once ran, a control plane. The seed may be one. */
+  standDown: StackMachine[];
+  away: StackMachine[];
+}
+
+const reportOf = ({ answer }: Seen): Report | undefined => (answer?.kind === "done" ? answer.report : undefined);
+const stateOf = (machine: Seen): string | undefined => reportOf(machine)?.one("state");
+
+function requireVersion(name: string, report: Report | undefined, archive: Archive): void {
+  const version = report?.all("version")[0];
+  if (version && semver.minor(version) < semver.minor(archive.version)) {
+    throw new Error(
+      `The backup is from Kubernetes ${archive.version}, and ${name} has the older ${version}. Nothing was changed.`,
+    );
+  }
+}
+
+/** Throws where a restore could harm another cluster, or could not be finished. */
+export function planRestore(machines: Seen[], archive: Archive): RestorePlan {
+  for (const machine of machines) {
+    const { name, host, answer } = machine;
+    const refuse = (why: string): Error => new Error(`${name} (${host}): ${why}. Nothing was changed.`);
+    if (answer && answer.kind !== "done" && answer.kind !== "unreachable") throw refuse(answer.reason);
+    const cluster = reportOf(machine)?.all("cluster")[0];
+    if (cluster && cluster !== archive.cluster) throw refuse("it is a node of another cluster");
+    if (stateOf(machine) === "adopting") throw refuse("it has not been adopted yet");
+    requireVersion(name, reportOf(machine), archive);
+  }
+  const prepared = machines.filter((machine) => (stateOf(machine) ?? "unprepared") !== "unprepared");
+  const seed = prepared[0] ?? machines.find((machine) => stateOf(machine) && machine.prepare);
+  if (!seed) {
+    throw new Error(
+      "No control-plane machine of the stack can be reached. List the new machines in the program and run pulumi up, which prepares them and stops. Then restore.",
+    );
+  }
+  return {
+    seed,
+    prepare: prepared.length === 0,
+    standDown: prepared.filter((machine) => stateOf(machine) !== "blank"),
+    away: machines.filter((machine) => !stateOf(machine)),
+  };
+}
+
+function describe({ seed, standDown, away }: RestorePlan, file: string, archive: Archive): string[] {
+  const names = standDown.map(({ name }) => name).join(", ");
+  return [
+    `The cluster goes back to ${file} (Kubernetes ${archive.version}). All that was stored since is lost from it.`,
+    ...(names ? [`On ${names}, the control plane and all pods stop, and etcd's data is moved aside and kept.`] : []),
+    `${seed.name} (${seed.host}) starts from the backup as the only member. Pods on workers keep running.`,
+    ...away.map(
+      (machine) =>
+        `${machine.name} (${machine.host}) is away and keeps the old data. Unlist it, and before it runs beside the cluster again: ${resetCommand(machine)}`,
+    ),
+  ];
+}
+
+async function restore(file: string, options: StackOptions & { yes?: boolean }): Promise<void> {
+  const archive = checkArchive(file);
+  const components = await readStack(options);
+  const { name, clusterId, machines } = controlPlaneOf(components, options);
+  if (archive.cluster !== clusterId) {
+    throw new Error(
+      `${file} is a backup of another cluster (${archive.cluster}) than "${name}" (${clusterId}). Nothing was changed.`,
+    );
+  }
+  exitOnSignals();
+  const seen = await onEach(machines, async (one) => ({
+    ...one,
+    answer: one.offline ? undefined : await ask(one, "look"),
+  }));
+  const plan = planRestore(seen, archive);
+  const { seed } = plan;
+  console.error(describe(plan, file, archive).join("\n"));
+  if (!(await confirm("Restore?", options))) throw new Error("Nothing was changed.");
+
+  if (plan.prepare) await perform(seed, { stdin: seed.prepare });
+  const look = await performStep(seed, "look");
+  requireVersion(seed.name, look, archive);
+  console.error(`${seed.name}: receiving the backup`);
+  await perform(seed, { command: RECEIVE_ARCHIVE, files: { stdin: file } });
+  await performStep(seed, "unpack");
+  const kept = await onEach(plan.standDown, async (machine) => ({
+    node: machine.name,
+    folder: (await performStep(machine, "stand_down")).all("kept")[0],
+  }));
+  await performStep(seed, "restore");
+
+  const workers = components.flatMap(({ role, machines }) => (role === "worker" ? machines : []));
+  await onEach(
+    workers.filter(({ offline }) => !offline),
+    (worker) =>
+      performStep(worker, "point", { CLUSTER_ID: clusterId, ADDRESS: look.one("address") }).catch((error: Error) =>
+        console.error(`warning: ${error.message}. It learns of ${seed.name} in the next pulumi up.`),
+      ),
+  );
+  const replaced = kept.filter(({ folder }) => folder);
+  const lines = [
+    ...replaced.map(({ node, folder }) => `${node}: its old data is in ${folder}`),
+    `Restored on ${seed.name}. Now give every ControlPlane and WorkerPool of the cluster a new reconcile, and run pulumi up.`,
+  ];
+  console.log(options.json ? JSON.stringify({ version: 1, node: seed.name, replaced }, null, 2) : lines.join("\n"));
+}
+
+export function register(program: Command): void {
+  addClusterOption(program.command("restore"))
+    .description("bring the control plane back from a backup; follow it with pulumi up and a new reconcile")
+    .argument("<file>", "an archive from `backup` or etcdBackup")
+    .option("-y, --yes", "restore without asking")
+    .action(restore);
+}

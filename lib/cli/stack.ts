@@ -1,0 +1,104 @@
+// The components of a Pulumi stack, as its state has them.
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import type { Command } from "commander";
+import type { Role } from "../model/node-plan";
+import { decodeMemory } from "../operator/encoding";
+import type { Machine, Roster } from "../operator/protocol";
+import { parseIdentity } from "../steps/on-node";
+
+export interface StackOptions {
+  stack?: string;
+  cwd?: string;
+  cluster?: string;
+  json?: boolean;
+}
+
+export interface StackMachine extends Machine {
+  name: string;
+  /** The input with which `prepare` last succeeded under this name. */
+  prepare?: string;
+}
+
+export interface Component {
+  name: string;
+  role: Role;
+  /** A control plane's identity, once it has made its cluster. */
+  clusterId?: string;
+  machines: StackMachine[];
+}
+
+interface Resource {
+  urn: string;
+  type: string;
+  parent?: string;
+  delete?: boolean;
+  inputs?: Record<string, string>;
+  outputs?: Record<string, string>;
+}
+
+const ROLES: Record<string, Role> = {
+  "pulumi-kubeadm:index:ControlPlane": "control-plane",
+  "pulumi-kubeadm:index:WorkerPool": "worker",
+};
+const SECRET_MARK = "4dabf18193072939515e22adb298388d";
+
+export function addStackOptions(command: Command): Command {
+  return command
+    .option("-s, --stack <name>", "the Pulumi stack (default: the current one)")
+    .option("-C, --cwd <folder>", "the Pulumi project's folder (default: the current one)")
+    .option("--json", "print the result as JSON");
+}
+
+export function addClusterOption(command: Command): Command {
+  return addStackOptions(command).option("--cluster <name>", "the ControlPlane's name, where the stack has several");
+}
+
+/** Takes the text of `pulumi stack export --show-secrets`. */
+export function componentsOf(exported: string): Component[] {
+  const open = (_key: string, value: { plaintext?: string } | null): unknown =>
+    value?.plaintext !== undefined && SECRET_MARK in value ? JSON.parse(value.plaintext, open) : value;
+  const resources: Resource[] = JSON.parse(exported, open).deployment?.resources ?? [];
+  const nameOf = ({ urn }: Resource): string => urn.split("::").slice(3).join("::");
+  const byParent = new Map(resources.filter((one) => !one.delete).map((one) => [`${one.parent} ${nameOf(one)}`, one]));
+  return resources.flatMap((resource): Component[] => {
+    const [name, role] = [nameOf(resource), ROLES[resource.type]];
+    const child = (step: string): Resource | undefined => byParent.get(`${resource.urn} ${name}/${step}`);
+    const [roster, init] = [child("roster")?.outputs?.stdout, child("init")?.outputs?.stdout];
+    if (!role || !roster) return [];
+    const machines = Object.entries(decodeMemory<Roster>(roster).listed).map(([node, machine]) => ({
+      ...machine,
+      name: node,
+      prepare: child(`${node}/prepare`)?.inputs?.stdin,
+    }));
+    return [{ name, role, clusterId: init && parseIdentity(init).cluster, machines }];
+  });
+}
+
+export async function readStack({ stack, cwd }: StackOptions): Promise<Component[]> {
+  const args = ["stack", "export", "--show-secrets", "--non-interactive"];
+  if (stack !== undefined) args.push(`--stack=${stack}`);
+  if (cwd !== undefined) args.push(`--cwd=${cwd}`);
+  const { stdout } = await promisify(execFile)("pulumi", args, { maxBuffer: Number.POSITIVE_INFINITY }).catch(
+    (error: { code?: string; stderr?: string }) => {
+      const cause = error.code === "ENOENT" ? "there is no pulumi program on the PATH" : error.stderr?.trim();
+      throw new Error(`The stack cannot be read: ${cause}`);
+    },
+  );
+  const components = componentsOf(stdout);
+  if (components.length > 0) return components;
+  throw new Error(
+    "The stack has no ControlPlane or WorkerPool. Choose another with --stack or --cwd, or run pulumi up.",
+  );
+}
+
+export function controlPlaneOf(components: Component[], { cluster }: StackOptions): Component & { clusterId: string } {
+  const all = components.filter(({ role }) => role === "control-plane");
+  const [chosen, ...others] = all.filter(({ name }) => name === (cluster ?? name));
+  if (all.length === 0) throw new Error("The stack has no ControlPlane. Choose its stack with --stack or --cwd.");
+  if (!chosen || others.length > 0) {
+    throw new Error(`Name one ControlPlane with --cluster: ${all.map(({ name }) => name).join(", ")}.`);
+  }
+  if (!chosen.clusterId) throw new Error(`ControlPlane "${chosen.name}" has never made a cluster.`);
+  return { ...chosen, clusterId: chosen.clusterId };
+}

@@ -1,0 +1,70 @@
+// `pulumi-kubeadm status`: looks at all of a stack's machines, and changes nothing.
+import type { Command } from "commander";
+import { onEach } from "../operator/remote-calls";
+import { exitOnSignals } from "../operator/ssh";
+import { etcdProblems, type Health, healthOf } from "./health";
+import { ask } from "./on-machine";
+import { addStackOptions, readStack, type StackOptions } from "./stack";
+
+function age(seconds: number): string {
+  if (seconds < 7200) return `${Math.floor(seconds / 60)} min`;
+  return seconds < 172_800 ? `${Math.floor(seconds / 3600)} h` : `${Math.floor(seconds / 86_400)} d`;
+}
+
+const yesOrNo = (value: boolean | undefined): string | undefined =>
+  value === undefined ? value : value ? "yes" : "no";
+
+const COLUMNS: Record<string, (row: Health) => string | number | undefined> = {
+  COMPONENT: (row) => row.component,
+  NODE: (row) => row.name,
+  REACHABLE: (row) => yesOrNo(row.reachable) ?? "offline",
+  READY: (row) => yesOrNo(row.ready),
+  VERSION: (row) => row.kubeletVersion,
+  ETCD: (row) => row.etcd,
+  "CERT DAYS": (row) => row.certificateDays,
+  BACKUP: (row) => (row.backupAgeSeconds === undefined ? undefined : age(row.backupAgeSeconds)),
+  DRIFT: (row) => (row.certificateDays === undefined ? undefined : row.drift.length || "none"),
+};
+
+export function table(rows: Health[]): string {
+  const columns = Object.entries(COLUMNS).map(([title, cell]) => {
+    const cells = [title, ...rows.map((row) => String(cell(row) ?? "-"))];
+    const width = Math.max(...cells.map((text) => text.length));
+    return cells.map((text) => text.padEnd(width));
+  });
+  const line = (index: number): string =>
+    columns
+      .map((cells) => cells[index])
+      .join("  ")
+      .trimEnd();
+  return Array.from({ length: rows.length + 1 }, (_, index) => line(index)).join("\n");
+}
+
+async function status(options: StackOptions): Promise<void> {
+  const components = await readStack(options);
+  exitOnSignals();
+  const all = components.flatMap((component) => component.machines.map((machine) => ({ ...machine, component })));
+  console.error(`Looking at ${all.length} machines.`);
+  const answers = await onEach(all, async (machine) => (machine.offline ? undefined : ask(machine, "status")));
+  const machines = all.map((machine, index) => healthOf(machine.component, machine, answers[index]));
+  const problems = [
+    ...machines.flatMap(({ name, problems }) => problems.map((problem) => `${name}: ${problem}`)),
+    ...components.flatMap((one) =>
+      etcdProblems(
+        one,
+        answers.filter((_, index) => all[index]?.component === one),
+      ),
+    ),
+  ];
+  const summary = problems.length > 0 ? problems.join("\n") : "No problems.";
+  console.log(
+    options.json ? JSON.stringify({ version: 1, machines, problems }, null, 2) : `${table(machines)}\n\n${summary}`,
+  );
+  process.exitCode = problems.length > 0 ? 1 : 0;
+}
+
+export function register(program: Command): void {
+  addStackOptions(program.command("status"))
+    .description("show the health of a stack's machines; exits with 1 if there is a problem")
+    .action(status);
+}

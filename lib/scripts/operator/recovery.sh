@@ -1,0 +1,120 @@
+# What `pulumi-kubeadm backup` and `restore` ask of machines.
+
+RESTORE=$STATE/restore
+
+step_backup() {
+  begin backup
+  use_stage
+  read_marker
+  is_state member && [[ $(cluster_id "$PKI/ca.crt") == "$CLUSTER_ID" ]] || die "the machine is not a member of this cluster."
+  take_backup manual 3
+  report archive "$ARCHIVE"
+}
+
+step_look() {
+  begin_unlogged look
+  read_marker
+  report state "${MARKER[state]}"
+  report address "${MARKER[ip]}"
+  report version "$KUBELET_VERSION"
+  if [[ -f $PKI/ca.crt ]]; then report cluster "$(cluster_id "$PKI/ca.crt")"; fi
+}
+
+# Builds etcd's data beside the running one. The jump in revisions makes every watcher list again.
+step_unpack() {
+  local peer
+  begin_recovery unpack
+  peer=https://$(url_host "$NODE_IP"):2380
+  say "verifying the snapshot"
+  rm -rf "$RESTORE"
+  mkdir "$RESTORE"
+  tar -xzf "$RESTORE.tar.gz" -C "$RESTORE" --no-same-owner &&
+    etcdutl snapshot restore "$RESTORE/snapshot.db" --data-dir "$RESTORE/etcd" --name "$NODE_NAME" --initial-cluster "$NODE_NAME=$peer" \
+      --initial-advertise-peer-urls "$peer" --initial-cluster-token "$(random_hex 8)" --bump-revision 1000000000 --mark-compacted || {
+    rm -rf "$RESTORE"{,.tar.gz}
+    die "the snapshot cannot be restored: it is damaged, or $STATE has no room for it. Nothing was changed."
+  }
+  rm "$RESTORE.tar.gz"
+}
+
+begin_recovery() {
+  begin "$1"
+  use_stage
+  lock node
+  read_marker
+  KUBE=(--kubeconfig /etc/kubernetes/admin.conf)
+}
+
+# Leaves the machine as one whose join was cut off, which the next `pulumi up` joins afresh.
+step_stand_down() {
+  local kept
+  begin_recovery stand-down
+  ! is_state blank || return 0
+  say "stopping the control plane"
+  mark state joining
+  stop_units kubelet.service
+  remove_pods
+  if [[ -d /var/lib/etcd/member ]]; then
+    kept=$STATE/replaced/$(date -u +%Y%m%dT%H%M%SZ)
+    mkdir -p "$kept"
+    cp -a "$PKI" "$kept/"
+    mv /var/lib/etcd/member "$kept/"
+    sync
+    report kept "$kept"
+  fi
+  reset_kubernetes
+}
+
+# A Node's providerID never changes, so a new machine under an old name needs a new Node. It keeps its pods' range.
+renew_own_node() {
+  local range
+  read_nodes
+  ! providers_agree "$PROVIDER_ID" "${NODE[$NODE_NAME/provider]}" || return 0
+  range=$(kube get node "$NODE_NAME" -o 'jsonpath={.spec.podCIDR}')
+  printf '{"apiVersion":"v1","kind":"Node","metadata":{"name":"%s"},"spec":{"podCIDR":"%s","providerID":%s}}' \
+    "$NODE_NAME" "$range" "$(json_text "$PROVIDER_ID")" >"$WORK/node.json"
+  kube replace --force -f "$WORK/node.json"
+  run_kubeadm init phase mark-control-plane --config "$CONFIG/kubeadm.yaml"
+  systemctl restart kubelet
+}
+
+# The ledger comes from the backup too, and may know this name as another machine.
+enter_in_ledger() {
+  OWNER=${MARKER[owner]}
+  read_ledgers
+  OWNED["$NODE_NAME"]=yes
+  ENTRY["$NODE_NAME/nonce"]=${MARKER[nonce]} ENTRY["$NODE_NAME/address"]=$NODE_IP
+  ENTRY["$NODE_NAME/provider"]=$PROVIDER_ID ENTRY["$NODE_NAME/stamp"]=""
+  save_ledger
+}
+
+step_restore() {
+  local name waived=(--ignore-preflight-errors DirAvailable--var-lib-etcd)
+  begin_recovery restore
+  say "starting the control plane from the backup"
+  install_node joining
+  for name in "${SHARED_PKI[@]}"; do
+    [[ ! -f $RESTORE/pki/$name ]] || put "$RESTORE/pki/$name" "$PKI/$name"
+  done
+  install -d -m 700 /var/lib/etcd
+  cp -a "$RESTORE/etcd/member" /var/lib/etcd/
+  update_proxy "$NODE_IP"
+  ! has all "${IGNORED[@]}" || waived=()
+  kubeadm_init "${waived[@]}" || {
+    show_journal kubelet
+    die "kubeadm could not start the restored control plane. Remove the cause and run restore again."
+  }
+  renew_own_node
+  enter_in_ledger
+  become_member
+  rm -rf "$RESTORE"
+}
+
+# A worker's proxy may know only machines that are gone.
+step_point() {
+  local known
+  begin_recovery point
+  is_state member && [[ $(cluster_id "$PKI/ca.crt") == "$CLUSTER_ID" ]] || return 0
+  mapfile -t known <"$STATE/backends"
+  set_backends "$ADDRESS" "${known[@]}"
+}

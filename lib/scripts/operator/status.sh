@@ -1,0 +1,71 @@
+# What `pulumi-kubeadm status` asks of a machine. It changes nothing.
+
+report_drift() {
+  local group folder manifest unit
+  for group in "$STAGE"/*/; do
+    group=${group%/}
+    [[ ${group##*/} == maintenance ]] || changed_paths "${group##*/}" | sed 's/^/differs=/' >&4
+  done
+  for folder in "$PROGRAMS"/*/.sha256; do
+    (cd "${folder%/*}" && { times_stand || sha256sum --check .sha256; } || true) | sed -n "s|^\\(.*\\): FAILED.*|differs=${folder%/*}/\\1|p" >&4
+  done
+  for manifest in "$STATE"/manifests/*.yaml; do
+    same_text "$manifest" "$MANIFESTS/${manifest##*/}" || report differs "$MANIFESTS/${manifest##*/}"
+  done
+  for unit in containerd kubelet ${PROXY_IMAGE:+pulumi-kubeadm-proxy} "${TIMERS[@]}"; do
+    systemctl -q is-active "$unit" || report stopped "$unit"
+  done
+  for unit in "${TIMERS[@]}"; do
+    case $unit in *-renew.timer | *-backup.timer) ! systemctl -q is-failed "${unit%.timer}" || report failed "${unit%.timer}" ;; esac
+  done
+}
+
+report_node() {
+  local answer
+  if answer=$(kube_once --request-timeout=5s get node "$NODE_NAME" --ignore-not-found -o 'jsonpath={.status.conditions[?(@.type=="Ready")].status}'); then
+    report ready "${answer:-absent}"
+  fi
+  report kubelet "$(timeout 10 /usr/local/bin/kubelet --version | sed 's/.* v//')"
+}
+
+report_etcd() {
+  local address status pod
+  if read_members; then
+    for address in "${!MEMBER_ID[@]}"; do report member "$address"; done
+  fi
+  for pod in "${STATIC_PODS[@]}"; do static_pod_is_healthy "$pod" || report unhealthy "$pod"; done
+  status=$(etcd_at "$ETCD_ENDPOINTS" endpoint status -w fields) || return 0
+  if [[ $status == *'"IsLearner" : true'* ]]; then
+    report etcd learner
+  elif [[ $(sed -n 's/^"Leader" : //p' <<<"$status") == "$(sed -n 's/^"MemberID" : //p' <<<"$status")" ]]; then
+    report etcd leader
+  else
+    report etcd follower
+  fi
+}
+
+# Each as the seconds until it expires and the seconds of its whole life.
+report_certificates() {
+  local file end files=(/var/lib/kubelet/pki/kubelet-*-current.pem "$PKI"/*.crt "$PKI"/etcd/*.crt)
+  for file in "${files[@]}"; do
+    end=$(certificate_time "$file" end)
+    report certificate "$((end - $(date +%s))) $((end - $(certificate_time "$file" start))) $file"
+  done
+}
+
+step_status() {
+  local archive
+  begin_unlogged status
+  use_stage
+  read_marker
+  report state "${MARKER[state]}"
+  is_state member || return 0
+  report cluster "$(cluster_id "$PKI/ca.crt")"
+  report address "${MARKER[ip]}"
+  report_node
+  report_drift
+  report_certificates
+  [[ $ROLE == control-plane ]] || return 0
+  report_etcd
+  for archive in "$BACKUPS"/*.tar.gz; do report backupAge $(($(date +%s) - $(stat -c %Y "$archive"))); done
+}

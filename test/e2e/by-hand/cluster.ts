@@ -1,0 +1,62 @@
+// A cluster made as kubeadm's own guide makes one, without the product. `run(machine, script)` runs bash there as root.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { downloads } from "../../../lib/model/artifacts";
+import { quote } from "../../../lib/model/shell-quote";
+import { flannelObjects } from "../../../lib/render/flannel";
+
+const WAIVED = "--ignore-preflight-errors SystemVerification";
+export const KUBECTL = "kubectl --kubeconfig /etc/kubernetes/admin.conf";
+
+/** flannel under upstream's name, as a user's own pod network. */
+export function ownFlannel(apiHost, apiPort) {
+  const objects = flannelObjects({ podSubnet: "10.244.0.0/16", apiHost, apiPort });
+  return JSON.parse(JSON.stringify(objects).replaceAll("pulumi-kubeadm-flannel", "kube-flannel"));
+}
+
+export function byHand(lab, run) {
+  const [version] = lab.versions;
+  const arch = process.arch === "x64" ? "amd64" : "arm64";
+  const releases = downloads({ role: "worker", arch, clusterVersion: version, kubeletVersion: version });
+  const variables = [
+    ["VERSION", version],
+    ["LAB_CA", lab.site.trustedCAs[0]],
+    ...releases.map(({ name, url }) => [name.toUpperCase(), url]),
+  ];
+  const host = [
+    ...variables.map(([name, value]) => `${name}=${quote(value)}`),
+    readFileSync(join(__dirname, "host.sh")),
+  ].join("\n");
+  return {
+    prepare: (machine) => run(machine, host),
+    /** Returns the command that joins a worker, and with --upload-certs the key for a control-plane node. */
+    async init(machine, settings = {}, flags = "") {
+      const documents = [
+        {
+          apiVersion: "kubeadm.k8s.io/v1beta4",
+          kind: "ClusterConfiguration",
+          kubernetesVersion: version,
+          networking: { podSubnet: "10.244.0.0/16" },
+          ...settings,
+        },
+        { apiVersion: "kubelet.config.k8s.io/v1beta1", kind: "KubeletConfiguration", ...lab.site.kubelet.config },
+        {
+          apiVersion: "kubeproxy.config.k8s.io/v1alpha1",
+          kind: "KubeProxyConfiguration",
+          ...lab.controlPlane.kubeProxyConfig,
+        },
+      ];
+      const network = { apiVersion: "v1", kind: "List", items: ownFlannel(lab.hosts[machine], 6443) };
+      const printed = await run(
+        machine,
+        `set -e
+         echo ${quote(documents.map((document) => JSON.stringify(document)).join("\n---\n"))} >/root/kubeadm.yaml
+         kubeadm init --config /root/kubeadm.yaml --node-name ${machine} ${WAIVED} ${flags}
+         echo ${quote(JSON.stringify(network))} | ${KUBECTL} apply -f -`,
+      );
+      const [, join] = /(kubeadm join \S+ --token \S+ \\\s+--discovery-token-ca-cert-hash \S+)/.exec(printed);
+      return { join, certificateKey: /--certificate-key (\w+)/.exec(printed)?.[1] };
+    },
+    join: (machine, command) => run(machine, `${command} --node-name ${machine} ${WAIVED}`),
+  };
+}
