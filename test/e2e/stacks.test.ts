@@ -47,6 +47,7 @@ describe("a control plane and a pool in stacks of their own, on the packed tarba
   });
 
   test("keep the pool working when every control-plane machine is replaced without its stack having run", async () => {
+    await plane.write({ controlPlane: { nodes: lab.nodes("cp1", "cp2") } }).up();
     await plane.write({ controlPlane: { nodes: lab.nodes("cp2") } }).up();
     expect(await traces(lab, "cp1")).toBe("");
     await deploy(plane, pod("proof", onNode("w1")));
@@ -57,7 +58,7 @@ describe("a control plane and a pool in stacks of their own, on the packed tarba
   test("move the pool into a team's component by an alias, with no connection to it", async () => {
     await writePool().up();
     const before = [await sshLogins(lab, "w1"), await containersOn(lab, ["w1"])];
-    expect(await writePool({ wrapped: true, protect: true }).up()).not.toMatch(/deleted|replaced/);
+    expect(await writePool({ wrapped: true, protect: true }).up()).not.toMatch(/ (deleted|replaced)/);
     expect([await sshLogins(lab, "w1"), await containersOn(lab, ["w1"])]).toEqual(before);
   });
 

@@ -44,13 +44,17 @@ update_dns() {
 
 dns_answers() { [[ $(kube_once get -n kube-system deployment/coredns -o 'jsonpath={.status.availableReplicas}') == [1-9]* ]]; }
 
-# Each node's proxy looks for new API servers every 30 s. If all that it knows are about to leave, it needs that time.
+# Each node's proxy looks for new API servers every 30 s. None leaves until one that stays has been there for two looks.
 let_proxies_catch_up() {
-  local name
+  local name age oldest=0
   [[ -n $(unlisted) && $LOOPBACK == yes ]] || return 0
-  for name in "${NODES[@]}"; do [[ -z ${ENTRY[$name/stamp]} ]] || return 0; done
-  say "waiting 75 s for every node's proxy to learn of the new members"
-  sleep 75
+  for name in "${NODES[@]}"; do
+    age=$(seconds_ready "$name")
+    ((age < oldest)) || oldest=$age
+  done
+  ((oldest < 75)) || return 0
+  say "waiting $((75 - oldest)) s for every node's proxy to learn of the new members"
+  sleep $((75 - oldest))
 }
 
 # The operator's certificate is kept in the cluster, so that every member hands out the same one.

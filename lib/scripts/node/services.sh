@@ -59,7 +59,11 @@ start_stopped_services() {
 start_timers() {
   local timer
   for timer in /etc/systemd/system/timers.target.wants/pulumi-kubeadm-*; do
-    has "${timer##*/}" "${TIMERS[@]}" || { stop_units "${timer##*/}" && rm -f "$timer"; }
+    if has "${timer##*/}" "${TIMERS[@]}"; then continue; fi
+    stop_units "${timer##*/}"
+    # Its files went first, which systemd counts as a failure.
+    systemctl reset-failed "$(basename "$timer" .timer).*"
+    rm -f "$timer"
   done
   for timer in "${TIMERS[@]}"; do systemctl enable -q --now "$timer"; done
 }
@@ -80,6 +84,8 @@ install_node() {
   update_group kubeadm true
   update_containerd
   update_group kubelet systemctl daemon-reload
+  # Without it, a worker's kubelet logs an error every second.
+  mkdir -p "$MANIFESTS"
   systemctl enable -q kubelet
 }
 

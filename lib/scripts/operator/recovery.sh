@@ -20,17 +20,26 @@ step_look() {
   if [[ -f $PKI/ca.crt ]]; then report cluster "$(cluster_id "$PKI/ca.crt")"; fi
 }
 
-# Builds etcd's data beside the running one. The jump in revisions makes every watcher list again.
+# A watcher lists again only if the revision jumps past all that it has seen, perhaps after an earlier restore.
+# So the jump goes by the clock, which at 10,000 a second no cluster's writes overtake.
+revision_jump() {
+  local revision jump least=1000000000
+  revision=$(etcdutl snapshot status "$1" -w fields | sed -n 's/^"Revision" : //p') || return
+  jump=$(($(date +%s) * 10000 - revision))
+  echo $((jump > least ? jump : least))
+}
+
+# Builds etcd's data beside the running one.
 step_unpack() {
-  local peer
+  local peer jump
   begin_recovery unpack
   peer=https://$(url_host "$NODE_IP"):2380
   say "verifying the snapshot"
   rm -rf "$RESTORE"
   mkdir "$RESTORE"
-  tar -xzf "$RESTORE.tar.gz" -C "$RESTORE" --no-same-owner &&
+  tar -xzf "$RESTORE.tar.gz" -C "$RESTORE" --no-same-owner && jump=$(revision_jump "$RESTORE/snapshot.db") &&
     etcdutl snapshot restore "$RESTORE/snapshot.db" --data-dir "$RESTORE/etcd" --name "$NODE_NAME" --initial-cluster "$NODE_NAME=$peer" \
-      --initial-advertise-peer-urls "$peer" --initial-cluster-token "$(random_hex 8)" --bump-revision 1000000000 --mark-compacted || {
+      --initial-advertise-peer-urls "$peer" --initial-cluster-token "$(random_hex 8)" --bump-revision "$jump" --mark-compacted || {
     rm -rf "$RESTORE"{,.tar.gz}
     die "the snapshot cannot be restored: it is damaged, or $STATE has no room for it. Nothing was changed."
   }
