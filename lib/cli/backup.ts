@@ -3,9 +3,10 @@ import { existsSync, linkSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import type { Command } from "commander";
 import { exitOnSignals } from "../operator/ssh";
+import { perform } from "../runner/perform";
 import { readFileInput } from "../steps/on-node";
 import { checkArchive } from "./archive";
-import { perform, performStep } from "./on-machine";
+import { performStep } from "./on-machine";
 import { addClusterOption, controlPlaneOf, readStack, type StackMachine, type StackOptions } from "./stack";
 
 /** From the first member that can take one. */
@@ -32,7 +33,7 @@ async function backUp(destination: string, options: StackOptions): Promise<void>
 
   const [machine, archive] = await takeBackup(machines, clusterId);
   console.error(`${machine.name}: downloading ${archive}`);
-  await perform(machine, { stdin: readFileInput(machine.name, archive), files: { stdout: part } });
+  await perform(machine, { stdin: readFileInput(machine.name, archive), files: { stdout: part } }, console.error);
   const { version } = checkArchive(part);
   const file = resolve(
     isFolder ? join(destination, `${name.replace(/[^-\w.]/g, "-")}-${basename(archive)}`) : destination,

@@ -1,6 +1,6 @@
 // Turns what a machine reports into its row of `status`, and says what to do about each problem.
 import type { Role } from "../model/node-plan";
-import type { Report } from "../steps/remote";
+import type { Report } from "../model/step-text";
 import type { Answer } from "./on-machine";
 import type { Component, StackMachine } from "./stack";
 

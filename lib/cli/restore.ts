@@ -2,13 +2,15 @@
 import type { Command } from "commander";
 import * as semver from "semver";
 import { resetCommand } from "../model/ssh-address";
+import type { Report } from "../model/step-text";
 import { onEach } from "../operator/remote-calls";
 import { exitOnSignals } from "../operator/ssh";
+import { perform } from "../runner/perform";
 import { RECEIVE_ARCHIVE } from "../steps/on-node";
-import type { Report } from "../steps/remote";
+import { prepareInput } from "../steps/prepare";
 import { type Archive, checkArchive } from "./archive";
 import { confirm } from "./confirm";
-import { type Answer, ask, perform, performStep } from "./on-machine";
+import { type Answer, ask, performStep } from "./on-machine";
 import { addClusterOption, controlPlaneOf, readStack, type StackMachine, type StackOptions } from "./stack";
 
 export interface Seen extends StackMachine {
@@ -95,11 +97,12 @@ async function restore(file: string, options: StackOptions & { yes?: boolean }):
   console.error(describe(plan, file, archive).join("\n"));
   if (!(await confirm("Restore?", options))) throw new Error("Nothing was changed.");
 
-  if (plan.prepare) await perform(seed, { stdin: seed.prepare });
+  if (plan.prepare && seed.prepare)
+    await perform(seed, { stdin: prepareInput(seed.prepare.plan, seed.prepare) }, console.error);
   const look = await performStep(seed, "look");
   requireVersion(seed.name, look, archive);
   console.error(`${seed.name}: receiving the backup`);
-  await perform(seed, { command: RECEIVE_ARCHIVE, files: { stdin: file } });
+  await perform(seed, { command: RECEIVE_ARCHIVE, files: { stdin: file } }, console.error);
   await performStep(seed, "unpack");
   const kept = await onEach(plan.standDown, async (machine) => ({
     node: machine.name,

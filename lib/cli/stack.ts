@@ -5,7 +5,9 @@ import type { Command } from "commander";
 import type { Role } from "../model/node-plan";
 import { decodeMemory } from "../operator/encoding";
 import type { Machine, Roster } from "../operator/protocol";
+import type { PrepareRequest } from "../runner/requests";
 import { parseIdentity } from "../steps/on-node";
+import { decompress } from "../steps/remote";
 
 export interface StackOptions {
   stack?: string;
@@ -16,8 +18,8 @@ export interface StackOptions {
 
 export interface StackMachine extends Machine {
   name: string;
-  /** The input with which `prepare` last succeeded under this name. */
-  prepare?: string;
+  /** The request with which `prepare` last succeeded under this name. */
+  prepare?: PrepareRequest;
 }
 
 export interface Component {
@@ -66,11 +68,10 @@ export function componentsOf(exported: string): Component[] {
     const child = (step: string): Resource | undefined => byParent.get(`${resource.urn} ${name}/${step}`);
     const [roster, init] = [child("roster")?.outputs?.stdout, child("init")?.outputs?.stdout];
     if (!role || !roster) return [];
-    const machines = Object.entries(decodeMemory<Roster>(roster).listed).map(([node, machine]) => ({
-      ...machine,
-      name: node,
-      prepare: child(`${node}/prepare`)?.inputs?.stdin,
-    }));
+    const machines = Object.entries(decodeMemory<Roster>(roster).listed).map(([node, machine]) => {
+      const request = child(`${node}/prepare`)?.inputs?.stdin;
+      return { ...machine, name: node, prepare: request ? JSON.parse(decompress(request)) : undefined };
+    });
     return [{ name, role, clusterId: init && parseIdentity(init).cluster, machines }];
   });
 }

@@ -1,10 +1,21 @@
 import type * as pulumi from "@pulumi/pulumi";
+import type { ClusterMember } from "../model/args/cluster";
 
 export interface Lifetime {
   /** It is never replaced, so it lives exactly as long as the control plane. */
   init: pulumi.Resource;
   /** The control plane's. */
   claim: pulumi.Output<string>;
+  /** With these a pool's workers join while newcomers still join the control plane. */
+  run: {
+    /** The listed machines, some of which may have yet to join. */
+    machines: pulumi.Output<Record<string, ClusterMember>>;
+    /** The name of one that has joined. */
+    member: pulumi.Output<string>;
+    /** After it, every member has the wanted version. */
+    converged: pulumi.Resource;
+    settled: pulumi.Resource;
+  };
 }
 
 // `cluster` is plain data and a provider is not ours, so neither can carry a resource itself.

@@ -1,21 +1,12 @@
-// The steps that run on the operator's machine. Their logic is in ../operator.
+// The steps on the operator's machine that work from state alone. Their logic is in ../operator.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { local } from "@pulumi/command";
 import * as pulumi from "@pulumi/pulumi";
 import { decodeMemory, pack } from "../operator/encoding";
-import {
-  type Departures,
-  loader,
-  type Machine,
-  type ReleaseRequest,
-  type ReleaseResult,
-  type Request,
-  type Roster,
-  type Target,
-} from "../operator/protocol";
+import { type Departures, loader, type Machine, type Request, type Roster, type Target } from "../operator/protocol";
 import { departuresOf } from "../operator/roster";
-import { RUN_STDIN } from "../steps/remote";
+import { compress, RUN_STDIN } from "../steps/remote";
 import { retireProgram, wipeProgram } from "../steps/wipe";
 
 type Options = pulumi.CustomResourceOptions;
@@ -32,7 +23,9 @@ function operatorStep(
   opts: Options,
 ): local.Command {
   const program = readFileSync(join(__dirname, "../../dist/operator.js"), "utf8");
-  const stdin = pulumi.secret(request.apply((resolved) => JSON.stringify({ program, input: pack(resolved) })));
+  const stdin = pulumi.secret(
+    request.apply((resolved) => compress(JSON.stringify({ program, input: pack(resolved) }))),
+  );
   return new local.Command(
     name,
     { ...commands, interpreter: NODE, stdin, logging: "stderr" },
@@ -72,37 +65,6 @@ export function rosterStep(
   return { resource, departures: resource.stdout.apply((stdout) => departuresOf(decodeMemory<Roster>(stdout))) };
 }
 
-export type ReleaseArgs = Inputs<{
-  which: ReleaseRequest["which"];
-  claim: string;
-  wipe: boolean;
-  departures: Departures;
-  /** Every machine that is not offline must have its nonce. Addresses come from the roster, which knows ports too. */
-  listed: Record<string, { host?: string; nonce?: string }>;
-  keep: string[];
-}>;
-
-/** Wipes the machines that have left. `warnings` holds those made in this run, which are logged here. */
-export function releaseStep(
-  name: string,
-  args: ReleaseArgs,
-  opts: Options,
-): { resource: local.Command; warnings: pulumi.Output<string[]> } {
-  const request = pulumi.output(args).apply(({ which, claim, wipe, departures, listed, keep }): Request => {
-    const nonces = byName(listed, ({ nonce }) => nonce || undefined);
-    const remote = { command: RUN_STDIN, text: wipeProgram() };
-    return { step: "release", which, claim, wipe, departures, nonces, keep: keep.toSorted(), remote };
-  });
-  const resource = operatorStep(name, { create: loader("up") }, request, opts);
-  const warnings = pulumi.unsecret(resource.stdout).apply(async (stdout) => {
-    const result = decodeMemory<ReleaseResult>(stdout);
-    const fresh = result.madeAt >= performance.timeOrigin ? result.warnings : [];
-    await Promise.all(fresh.map((warning) => pulumi.log.warn(warning, resource)));
-    return fresh;
-  });
-  return { resource, warnings };
-}
-
 export type RetireArgs = Inputs<{
   claim: string;
   owner: string;
@@ -122,13 +84,8 @@ export function retireStep(name: string, args: RetireArgs, opts: Options): local
   return operatorStep(name, { delete: loader("delete") }, request, opts);
 }
 
-/** Maps a record and sorts it, so that the order of `nodes` makes no diff. Leaves out what maps to undefined. */
-function byName<T, R>(record: Record<string, T>, map: (value: T) => R | undefined): Record<string, R> {
+/** Maps a record and sorts it, so that the order of `nodes` makes no diff. */
+function byName<T, R>(record: Record<string, T>, map: (value: T) => R): Record<string, R> {
   const sorted = Object.entries(record).sort(([a], [b]) => (a < b ? -1 : 1));
-  return Object.fromEntries(
-    sorted.flatMap(([name, value]) => {
-      const mapped = map(value);
-      return mapped === undefined ? [] : [[name, mapped]];
-    }),
-  );
+  return Object.fromEntries(sorted.map(([name, value]) => [name, map(value)]));
 }

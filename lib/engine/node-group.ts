@@ -3,20 +3,22 @@ import type { remote } from "@pulumi/command";
 import * as pulumi from "@pulumi/pulumi";
 import type { NodeArgs, NodeGroupArgs } from "../model/args/node";
 import { cleanSsh, REBOOT_DIAL_ERROR_LIMIT } from "../model/connection";
-import { type Facts, type FactsByName, twinProblems } from "../model/facts";
+import { type Facts, type FactsByName, parseFacts, twinProblems } from "../model/facts";
 import { byName, predecessors } from "../model/lanes";
 import { type GroupPlan, type NodePlan, nodePlan } from "../model/node-plan";
 import type { NodeSpec } from "../model/resolved";
+import type { ReleaseRequest } from "../runner/requests";
 import { type Admission, admitInput, parseAdmission } from "../steps/admit";
 import { adoptionProblems } from "../steps/adoption";
 import type { ListedNode, Membership } from "../steps/membership";
 import { resumeInput } from "../steps/on-node";
-import { type Ownership, parseFacts, prepareInput } from "../steps/prepare";
+import type { Ownership } from "../steps/prepare";
 import { parseSettlement, type Settlement, settleInput } from "../steps/settle";
 import type { WhenChecked } from "./arguments";
 import { refusal } from "./known";
-import { claimStep, releaseStep, rosterStep } from "./local-steps";
+import { claimStep, rosterStep } from "./local-steps";
 import { type RemoteStepArgs, remoteStep, type Target } from "./remote-step";
+import { prepareRequest, prepareStep, releaseStep } from "./runner-steps";
 import { summarize, withoutSecrets } from "./summary";
 
 export interface NodeGroupOptions {
@@ -152,17 +154,17 @@ export class NodeGroup {
     );
   }
 
-  /** `settle`, and the wipe of the machines that it has removed. `stdout` is secret. */
+  /** `settle`, and the wipe of the machines that it has removed. */
   settle(
     member: pulumi.Output<Member>,
     admission: pulumi.Output<Admission>,
     after: pulumi.Resource[],
-  ): { stdout: pulumi.Output<string>; settlement: pulumi.Output<Settlement> } {
+  ): { step: remote.Command; settlement: pulumi.Output<Settlement> } {
     const stdin = pulumi
       .all([this.membership(member), admission])
       .apply(([membership, { stamp }]) => settleInput(membership, stamp, new Date()));
-    const { stdout } = this.step(["settle"], { target: member, stdin }, { dependsOn: after });
-    const settlement = pulumi.unsecret(stdout.apply(parseSettlement));
+    const step = this.step(["settle"], { target: member, stdin }, { dependsOn: after });
+    const settlement = pulumi.unsecret(step.stdout.apply(parseSettlement));
     settlement.unhealthy.apply((names) => {
       if (names.length > 0)
         pulumi.log.warn(
@@ -171,7 +173,7 @@ export class NodeGroup {
         );
     });
     this.release("departed", settlement.keep);
-    return { stdout, settlement };
+    return { step, settlement };
   }
 
   private plan(name: string): pulumi.Output<NodePlan> {
@@ -188,14 +190,15 @@ export class NodeGroup {
     peers: pulumi.Input<string[]>,
   ): PreparedNode {
     const target = plan.apply(({ node }) => ({ host: node.host, ssh: node.ssh }));
-    const stdin = pulumi.all([plan, this.ownership, peers]).apply((inputs) => prepareInput(...inputs));
+    const request = pulumi.all([plan, this.ownership, peers]).apply((inputs) => prepareRequest(...inputs));
     const own = shown.apply(() => withoutSecrets(this.options.args.nodes[name]));
     const summary = pulumi.unsecret(pulumi.all([shown, own])).apply((levels) => summarize(...levels));
-    const step = this.step([name, "prepare"], { target, stdin, summary }, { dependsOn: this.roster.resource });
+    const opts = { parent: this.options.parent, dependsOn: this.roster.resource };
+    const step = prepareStep(this.childName(name, "prepare"), request, summary, opts);
     return { name, plan, target, facts: step.stdout.apply(parseFacts) };
   }
 
-  private membership(member: pulumi.Output<Member>): pulumi.Output<Membership> {
+  membership(member: pulumi.Output<Member>): pulumi.Output<Membership> {
     const { component, group, maxUnavailable } = this.options;
     const plans = pulumi.all(this.nodes.map((node) => node.plan));
     return pulumi
@@ -217,17 +220,12 @@ export class NodeGroup {
 
   private release(which: "replaced" | "departed", keep: pulumi.Output<string[]>): pulumi.Resource {
     const { args, parent } = this.options;
-    const listed = this.facts.apply((facts) =>
-      Object.fromEntries(Object.entries(facts).map(([name, { nonce }]) => [name, { nonce }])),
-    );
-    const request = {
-      which,
-      claim: this.ownership.claim,
-      wipe: args.wipe ?? true,
-      departures: this.roster.departures,
-      listed,
-      keep,
-    };
+    const request = pulumi
+      .all([this.ownership, args.wipe ?? true, this.roster.departures, this.facts, keep])
+      .apply(([{ claim }, wipe, departures, facts, keep]): ReleaseRequest => {
+        const nonces = Object.fromEntries(Object.entries(facts).map(([name, { nonce }]) => [name, nonce]));
+        return { step: "release", which, claim, wipe, departures, nonces, keep: keep.toSorted() };
+      });
     return releaseStep(this.childName(`release-${which}`), request, { parent }).resource;
   }
 }

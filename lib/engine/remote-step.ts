@@ -3,6 +3,7 @@ import * as pulumi from "@pulumi/pulumi";
 import { connection } from "../model/connection";
 import type { SshSpec } from "../model/resolved";
 import { RUN_STDIN } from "../steps/remote";
+import { untraced } from "./untraced";
 
 export interface Target {
   host: string;
@@ -12,8 +13,6 @@ export interface Target {
 export interface RemoteStepArgs {
   target: pulumi.Input<Target>;
   stdin: pulumi.Input<string>;
-  /** Shell comments that show a preview what has changed. Never secret. */
-  summary?: pulumi.Input<string>;
 }
 
 /** Every input of a remote step, for `ignoreChanges`. */
@@ -21,15 +20,18 @@ export const REMOTE_STEP_INPUTS = ["connection", "create", "stdin", "logging", "
 
 /** A script on a machine. It has no `delete` and no `triggers`: it is only ever created or run again. */
 export function remoteStep(name: string, args: RemoteStepArgs, opts: pulumi.CustomResourceOptions): remote.Command {
-  return new remote.Command(
-    name,
-    {
-      connection: pulumi.output(args.target).apply(({ host, ssh }) => connection(host, ssh)),
-      create: pulumi.output(args.summary ?? "").apply((summary) => summary + RUN_STDIN),
-      stdin: pulumi.secret(args.stdin),
-      logging: "stderr",
-      addPreviousOutputInEnv: false,
-    },
-    { ...opts, additionalSecretOutputs: ["stdout", "stderr"] },
+  return untraced(
+    () =>
+      new remote.Command(
+        name,
+        {
+          connection: pulumi.output(args.target).apply(({ host, ssh }) => connection(host, ssh)),
+          create: RUN_STDIN,
+          stdin: pulumi.secret(args.stdin),
+          logging: "stderr",
+          addPreviousOutputInEnv: false,
+        },
+        { ...opts, additionalSecretOutputs: ["stdout", "stderr"] },
+      ),
   );
 }

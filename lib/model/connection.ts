@@ -3,8 +3,8 @@ import type { SshSpec } from "./resolved";
 
 type Login = Omit<SshSpec, "proxy">;
 
-/** Pauses between attempts grow to 5 s, so a refused port is tried for two minutes: time for a VM to boot. */
-const DIAL_ERROR_LIMIT = 32;
+/** With the pauses between attempts, a refused port is tried for two minutes: time for a VM to boot. */
+export const DIAL_ERROR_LIMIT = 32;
 /** Fifteen minutes or more, since servers can take that long to restart. */
 export const REBOOT_DIAL_ERROR_LIMIT = 190;
 /** Short, because a machine that is off uses all of it at every attempt. */

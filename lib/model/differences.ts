@@ -49,7 +49,9 @@ export function settingDifferences(argument: string[], settings: Settings, path:
   if (settings.except.includes(key) || live === null || live === undefined) return [];
   if (isMap(live))
     return Object.keys(live).flatMap((child) => settingDifferences(argument, settings, [...path, child]));
-  const isUsual = isDeepStrictEqual(live, usual ?? [false, "", 0].find((zero) => zero === live) ?? []);
+  // A default that is left out is Go's zero value. One that is null is not, and 0 is then somebody's choice.
+  const zero = [false, "", 0].find((one) => one === live) ?? [];
+  const isUsual = isDeepStrictEqual(live, usual === undefined ? zero : usual);
   if (isDeepStrictEqual(live, wanted) || (isUsual && !settings.always?.includes(key))) return [];
   return [set(pathText([...argument, ...path]), live)];
 }

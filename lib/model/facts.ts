@@ -1,4 +1,6 @@
+import { gunzipSync } from "node:zlib";
 import { byName } from "./lanes";
+import { Report } from "./step-text";
 
 export type MachineState = "blank" | "initializing" | "joining" | "member" | "evicted";
 
@@ -22,6 +24,24 @@ export interface Facts {
 }
 
 export type FactsByName = Record<string, Facts>;
+
+export function parseFacts(stdout: string): Facts {
+  const report = new Report(stdout);
+  const found = report.all("found").map((line) => line.split(" "));
+  const unpack = (text = ""): string => gunzipSync(Buffer.from(text, "base64")).toString();
+  return {
+    nonce: report.one("nonce"),
+    stamp: report.one("stamp"),
+    state: report.one("state") as MachineState,
+    nodeIP: report.one("nodeIP"),
+    pauseImage: report.one("pauseImage"),
+    cluster: report.all("cluster")[0],
+    serving: report.all("serving").length > 0,
+    drainDue: report.one("drainDue") === "yes",
+    token: report.all("token")[0],
+    found: found.length > 0 ? Object.fromEntries(found.map(([name, text]) => [name, unpack(text)])) : undefined,
+  };
+}
 
 function firstWhere(facts: FactsByName, tests: ((facts: Facts) => boolean)[]): string | undefined {
   const names = byName(Object.keys(facts));

@@ -18,15 +18,15 @@ export function bareHost(host: string): string {
   return host.trim().replace(/^\[(.*)\]$/, "$1");
 }
 
-export function hostAndPort(host: string, port: number = DEFAULT_PORT): string {
+export function sshEndpoint(host: string, port: number = DEFAULT_PORT): string {
   const bare = bareHost(host);
   return `${bare.includes(":") ? `[${bare}]` : bare}:${port}`;
 }
 
 /** Equal for targets that dial the same place, whoever logs in. */
 export function addressOf({ host, ssh }: Target): string {
-  const bastion = ssh?.proxy ? ` via ${hostAndPort(ssh.proxy.host, ssh.proxy.port)}` : "";
-  return `${hostAndPort(host, ssh?.port)}${bastion}`.toLowerCase();
+  const bastion = ssh?.proxy ? ` via ${sshEndpoint(ssh.proxy.host, ssh.proxy.port)}` : "";
+  return `${sshEndpoint(host, ssh?.port)}${bastion}`.toLowerCase();
 }
 
 /** The command that wipes a machine by hand, ready to paste. */
@@ -35,6 +35,6 @@ export function resetCommand({ host, ssh = {} }: Target): string {
   if ((ssh.user ?? DEFAULT_USER) !== DEFAULT_USER) words.push("--user", `${ssh.user}`);
   if ((ssh.port ?? DEFAULT_PORT) !== DEFAULT_PORT) words.push("--port", `${ssh.port}`);
   if (ssh.proxy)
-    words.push("--proxy", `${ssh.proxy.user ?? DEFAULT_USER}@${hostAndPort(ssh.proxy.host, ssh.proxy.port)}`);
+    words.push("--proxy", `${ssh.proxy.user ?? DEFAULT_USER}@${sshEndpoint(ssh.proxy.host, ssh.proxy.port)}`);
   return words.map((word) => (/^[\w.:@-]+$/.test(word) ? word : quote(word))).join(" ");
 }

@@ -60,23 +60,6 @@ export interface Departures {
   list: CurrentDeparture[];
 }
 
-/** What `release` remembers. */
-export interface ReleaseMemory {
-  rosterId: string;
-  /** Departures before this one are handled, but for those in `waiting`. */
-  nextSerial: number;
-  /** With the nonce that the machine had, if this step ever saw it listed. */
-  waiting: { serial: number; nonce?: string }[];
-  /** The last known nonce of each listed name. */
-  nonces: Record<string, string>;
-}
-
-export interface ReleaseResult extends ReleaseMemory {
-  warnings: string[];
-  /** When the warnings were made, in milliseconds since 1970. */
-  madeAt: number;
-}
-
 /** Bash text that defines functions, and the SSH command that runs its stdin. */
 export interface RemoteProgram {
   command: string;
@@ -91,18 +74,6 @@ export interface RosterRequest {
   remote: RemoteProgram;
 }
 
-export interface ReleaseRequest {
-  step: "release";
-  which: "replaced" | "departed";
-  claim: string;
-  wipe: boolean;
-  departures: Departures;
-  /** By listed name. An offline machine has none. */
-  nonces: Record<string, string>;
-  keep: string[];
-  remote: RemoteProgram;
-}
-
 export interface RetireRequest {
   step: "retire";
   claim: string;
@@ -113,12 +84,12 @@ export interface RetireRequest {
   remote: RemoteProgram;
 }
 
-export type Request = RosterRequest | ReleaseRequest | RetireRequest;
+export type Request = RosterRequest | RetireRequest;
 
 /** "up" is a create or an update. */
 export type Phase = "up" | "delete";
 
 /** The command for `node -e`. It is short because every error prints it; the program and its input come on stdin. */
 export function loader(phase: Phase): string {
-  return `require("stream/consumers").json(process.stdin).then(s=>{const m={};Function("require","module",s.program)(require,m);m.exports.main("${phase}",s.input)})`;
+  return `require("stream/consumers").text(process.stdin).then(t=>{const s=JSON.parse(require("zlib").gunzipSync(Buffer.from(t,"base64"))),m={};Function("require","module",s.program)(require,m);m.exports.main("${phase}",s.input)})`;
 }

@@ -1,5 +1,5 @@
 // Calls the functions of the programs that run on machines, and reads their answers.
-import { quote } from "../model/shell-quote";
+import { Report, stepInput } from "../model/step-text";
 import type { RemoteProgram, Target } from "./protocol";
 import { runOverSsh } from "./ssh";
 import type { Trouble } from "./ssh-outcome";
@@ -27,18 +27,9 @@ export interface WipeAnswer {
   member?: boolean;
 }
 
-export function scriptFor(variables: Record<string, string>, program: string, call: string): string {
-  const assignments = Object.entries(variables).map(([name, value]) => `${name}=${quote(value)}`);
-  return [...assignments, program, call, ""].join("\n");
-}
-
-export function fieldsOf(stdout: string): Record<string, string> {
-  return Object.fromEntries([...stdout.matchAll(/^(\w+)=(.*)$/gm)].map(([, key, value]) => [key, value]));
-}
-
 export async function callWipe(target: Target, remote: RemoteProgram, call: WipeCall): Promise<WipeAnswer | Trouble> {
   const { mode, name = "", claim = "", keep = [], retries } = call;
-  const stdin = scriptFor(
+  const stdin = stepInput(
     { MODE: mode, NODE_NAME: name, CLAIM: claim, KEEP: keep.join(" ") },
     remote.text,
     "step_wipe",
@@ -46,11 +37,12 @@ export async function callWipe(target: Target, remote: RemoteProgram, call: Wipe
   const outcome = await runOverSsh(target, { command: remote.command, stdin, limitSeconds: WIPE_SECONDS, retries });
   if (outcome.kind !== "done") return outcome;
 
-  const fields = fieldsOf(outcome.stdout);
-  const result = RESULTS.find((known) => known === fields.result);
+  const report = new Report(outcome.stdout);
+  const field = (key: string): string | undefined => report.all(key).at(-1);
+  const result = RESULTS.find((known) => known === field("result"));
   if (!result) return { kind: "failed", reason: "the script ended without a result" };
-  const member = fields.member === undefined ? undefined : fields.member === "yes";
-  return { kind: "done", result, owner: fields.owner, name: fields.name, role: fields.role, member };
+  const member = field("member") === undefined ? undefined : field("member") === "yes";
+  return { kind: "done", result, owner: field("owner"), name: field("name"), role: field("role"), member };
 }
 
 /** Like Promise.all over `map`, with a bound on the connections that are open at once. */

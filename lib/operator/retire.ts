@@ -1,8 +1,9 @@
 // Has a control-plane member drain and remove the Nodes of a pool that is being deleted.
+
+import { Report, stepInput } from "../model/step-text";
+import type { Say } from "./local-step";
 import type { RetireRequest } from "./protocol";
-import { fieldsOf, scriptFor } from "./remote-calls";
 import { runOverSsh } from "./ssh";
-import type { Say } from "./visits";
 
 const SPARE_SECONDS_PER_NODE = 60;
 const SPARE_SECONDS = 300;
@@ -15,8 +16,8 @@ export async function retire(
   const variables = {
     OWNER: owner,
     CLAIM: claim,
-    DRAIN_TIMEOUT: `${drain.timeoutSeconds}`,
-    DRAIN_FORCE: drain.force ? "yes" : "no",
+    DRAIN_TIMEOUT: drain.timeoutSeconds,
+    DRAIN_FORCE: drain.force,
   };
   const passedOver: string[] = [];
   for (const [name, member] of Object.entries(members)) {
@@ -24,7 +25,7 @@ export async function retire(
     say(`Removing the pool's Nodes through ${who}, for at most ${limitSeconds} s.`);
     const outcome = await runOverSsh(member, {
       command: remote.command,
-      stdin: scriptFor({ ...variables, NODE_NAME: name }, remote.text, "step_retire"),
+      stdin: stepInput({ ...variables, NODE_NAME: name }, remote.text, "step_retire"),
       limitSeconds,
       onStderr: (text) => process.stderr.write(text),
     });
@@ -34,7 +35,7 @@ export async function retire(
           "No machine was wiped. Remove the cause and run the command again.",
       );
     }
-    if (outcome.kind === "done" && !["blank", "foreign"].includes(fieldsOf(outcome.stdout).result ?? "")) return;
+    if (outcome.kind === "done" && !new Report(outcome.stdout).all("result").includes("foreign")) return;
     passedOver.push(
       `${who}: ${outcome.kind === "done" ? "it is no longer a member, or its API is down" : outcome.reason}`,
     );

@@ -1,7 +1,8 @@
 // One SSH connection as files in a private folder. ssh runs there, so no path or secret needs quoting for it.
 import { resolve } from "node:path";
+import { cleanKey } from "../model/pem";
 import { quote } from "../model/shell-quote";
-import { bareHost, DEFAULT_PORT, DEFAULT_USER, hostAndPort } from "../model/ssh-address";
+import { bareHost, DEFAULT_PORT, DEFAULT_USER, sshEndpoint } from "../model/ssh-address";
 import type { Login, Target } from "./protocol";
 
 export type Hop = "machine" | "bastion";
@@ -12,17 +13,15 @@ export interface SshFile {
   mode: number;
 }
 
+export const CREDENTIAL_FILES = ["machine", "bastion"].flatMap((hop) =>
+  ["key", "passphrase", "password"].map((kind) => `${hop}.${kind}`),
+);
+
 const DIAL_SECONDS = 10;
 const MAX_DIAL_SECONDS = 60;
 
 function dialSeconds({ perDialTimeout }: Login): number {
   return Math.min(Math.ceil(perDialTimeout || DIAL_SECONDS), MAX_DIAL_SECONDS);
-}
-
-/** OpenSSH rejects a key with CRLF, indentation or no final newline. */
-function cleanKey(text: string): string {
-  const lines = text.trim().split("\n");
-  return `${lines.map((line) => line.trim()).join("\n")}\n`;
 }
 
 /** As with the command provider, a given key comes before an agent that merely happens to run. */
@@ -86,7 +85,7 @@ export function sshFiles({ host, ssh = {} }: Target, command: string): SshFile[]
   if (!proxy) return hopFiles("machine", ssh, [...options("machine", ssh, dialSeconds(ssh)), ...call]);
 
   const viaBastion = options("machine", ssh, dialSeconds(ssh) + dialSeconds(proxy));
-  const forward = ["-W", hostAndPort(host, ssh.port), "--", bareHost(proxy.host)];
+  const forward = ["-W", sshEndpoint(host, ssh.port), "--", bareHost(proxy.host)];
   return [
     ...hopFiles("machine", ssh, [...viaBastion, "-o", "ProxyCommand=/bin/sh bastion.sh", ...call]),
     ...hopFiles("bastion", proxy, [...options("bastion", proxy, dialSeconds(proxy)), ...forward]),

@@ -4,6 +4,8 @@ export interface Trouble {
   kind: "unreachable" | "refused" | "host-key" | "no-ssh" | "failed";
   /** Completes "w1 was not wiped: ...". */
   reason: string;
+  /** The script ended by itself, and so had its say. */
+  ranToEnd?: boolean;
 }
 
 export type Outcome = { kind: "done"; stdout: string } | Trouble;
@@ -24,6 +26,8 @@ const WRONG_HOST_KEY = /Host key verification failed/;
 const NO_FORWARDING = /open failed: administratively prohibited/;
 const AWAY =
   /Connection (refused|closed|reset)|timed out|No route to host|Network is unreachable|Host is down|Could not resolve hostname|open failed: connect failed/;
+
+export const isLoggedIn = (log: string): boolean => LOGGED_IN.test(log);
 
 function lineWith(pattern: RegExp, log: string): string | undefined {
   return log.split(/[\r\n]+/).find((line) => pattern.test(line));
@@ -56,7 +60,7 @@ function dialTrouble({ status, stderr, machineLog, bastionLog, timedOutAfterSeco
   if (NO_FORWARDING.test(bastionLog)) return { kind: "refused", reason: "its bastion refused to forward to it" };
 
   const atBastion = lineWith(AWAY, bastionLog);
-  if (atBastion && !LOGGED_IN.test(bastionLog)) {
+  if (atBastion && !isLoggedIn(bastionLog)) {
     return { kind: "unreachable", reason: `its bastion is unreachable (${atBastion})` };
   }
   const away = atBastion ?? lineWith(AWAY, machineLog);
@@ -67,11 +71,12 @@ function dialTrouble({ status, stderr, machineLog, bastionLog, timedOutAfterSeco
 
 export function outcomeOf(trace: SshTrace): Outcome {
   if (trace.status === 0) return { kind: "done", stdout: trace.stdout };
-  if (!LOGGED_IN.test(trace.machineLog)) return dialTrouble(trace);
+  if (!isLoggedIn(trace.machineLog)) return dialTrouble(trace);
 
   let what = `the script failed with status ${trace.status}`;
-  if (trace.status === 255 || trace.status === null) what = "the connection ended while the script ran";
+  const ranToEnd = trace.status !== 255 && trace.status !== null;
+  if (!ranToEnd) what = "the connection ended while the script ran";
   if (trace.timedOutAfterSeconds) what = `the script did not finish within ${trace.timedOutAfterSeconds} s`;
   const said = tail(trace.stderr);
-  return { kind: "failed", reason: said ? `${what}: ${said}` : what };
+  return { kind: "failed", reason: said ? `${what}: ${said}` : what, ranToEnd };
 }

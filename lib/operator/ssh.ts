@@ -14,9 +14,10 @@ import { constants, tmpdir } from "node:os";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
+import { DIAL_ERROR_LIMIT } from "../model/connection";
 import type { Target } from "./protocol";
-import { type Hop, sshFiles } from "./ssh-files";
-import { type Outcome, outcomeOf } from "./ssh-outcome";
+import { CREDENTIAL_FILES, type Hop, sshFiles } from "./ssh-files";
+import { isLoggedIn, type Outcome, outcomeOf, type Trouble } from "./ssh-outcome";
 
 export interface Run {
   command: string;
@@ -26,11 +27,13 @@ export interface Run {
   limitSeconds: number;
   /** How often to dial again while the machine is unreachable. A lower `dialErrorLimit` wins. */
   retries?: number;
+  /** For a machine that may be booting: `dialErrorLimit` decides alone, and a refused login is tried again too. */
+  onWait?: (trouble: Trouble) => void;
   onStderr?: (text: string) => void;
 }
 
 const RETRIES = 2;
-const KEPT_OUTPUT = 64 * 1024;
+const KEPT_OUTPUT = 4 * 1024 * 1024;
 const LONGEST_TIMER = 2 ** 31 - 1;
 
 /** Makes a signal end the process through its exit handlers, which stop ssh and remove the keys. */
@@ -84,7 +87,13 @@ async function dial(target: Target, run: Run): Promise<Outcome> {
         stdout = (stdout + text).slice(-KEPT_OUTPUT);
       });
     }
+    let loggedIn = false;
     ssh.stderr.setEncoding("utf8").on("data", (text: string) => {
+      // A process that is killed cleans nothing up, so the keys go as soon as they have done their work.
+      if (!loggedIn && isLoggedIn(logOf("machine"))) {
+        loggedIn = true;
+        for (const name of CREDENTIAL_FILES) rmSync(join(folder, name), { force: true });
+      }
       stderr = (stderr + text).slice(-KEPT_OUTPUT);
       run.onStderr?.(text);
     });
@@ -108,11 +117,13 @@ async function dial(target: Target, run: Run): Promise<Outcome> {
 }
 
 export async function runOverSsh(target: Target, run: Run): Promise<Outcome> {
-  const limit = target.ssh?.dialErrorLimit ?? -1;
-  const retries = Math.min(run.retries ?? RETRIES, limit < 0 ? Number.POSITIVE_INFINITY : limit);
+  const { onWait, retries = onWait ? Number.POSITIVE_INFINITY : RETRIES } = run;
+  const limit = target.ssh?.dialErrorLimit ?? DIAL_ERROR_LIMIT;
   for (let attempt = 0; ; attempt++) {
     const outcome = await dial(target, run);
-    if (outcome.kind !== "unreachable" || attempt >= retries) return outcome;
-    await sleep(1000 * (attempt + 1));
+    if (outcome.kind !== "unreachable" && !(onWait && outcome.kind === "refused")) return outcome;
+    if (attempt >= retries || attempt === limit) return outcome;
+    if (attempt === 0) onWait?.(outcome);
+    await sleep(Math.min(1000 * (attempt + 1), 4000));
   }
 }

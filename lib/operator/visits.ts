@@ -1,5 +1,6 @@
 // Visits the machines that a plan names, and says what became of each.
 import { resetCommand } from "../model/ssh-address";
+import type { Say } from "./local-step";
 import type { Machine, RemoteProgram } from "./protocol";
 import { callWipe, onEach, type WipeAnswer, type WipeCall } from "./remote-calls";
 import type { Trouble } from "./ssh-outcome";
@@ -19,8 +20,6 @@ export interface Verdict {
   level: "quiet" | "progress" | "warning" | "failure";
   text: string;
 }
-
-export type Say = (line: string) => void;
 
 type Mode = WipeCall["mode"];
 

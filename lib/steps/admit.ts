@@ -1,6 +1,7 @@
 import { apiEndpoint } from "../model/node-plan";
+import { fromBase64, Report, type Variables } from "../model/step-text";
 import { clusterScripts, type Membership, membershipVariables, perNode } from "./membership";
-import { fromBase64, loadScripts, Report, stepInput, type Variables } from "./remote";
+import { packedInput } from "./remote";
 import { addOnDigests } from "./settle";
 
 function controlPlaneVariables({ group, nodes }: Membership): Variables {
@@ -33,7 +34,7 @@ export function admitInput(membership: Membership, deletedWith?: string): string
     DRAIN_DUE: perNode(nodes, ({ facts }) => facts.drainDue),
     ...(group.role === "control-plane" && controlPlaneVariables(membership)),
   };
-  return stepInput(variables, loadScripts(...clusterScripts(group, "admit")), "step_admit");
+  return packedInput(variables, clusterScripts(group, "admit"), "step_admit");
 }
 
 export interface Admission {

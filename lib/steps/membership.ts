@@ -2,8 +2,8 @@
 import type { Facts } from "../model/facts";
 import { laneCount } from "../model/lanes";
 import { drainSettings, type GroupPlan, type NodePlan, taintsOf } from "../model/node-plan";
+import type { Scalar, Variables } from "../model/step-text";
 import type { Ownership } from "./prepare";
-import type { Scalar, Variables } from "./remote";
 
 export interface ListedNode {
   plan: NodePlan;

@@ -1,17 +1,24 @@
 // The steps that run the scripts which `prepare` left on a node: init, join, converge and resume.
 import type { Facts } from "../model/facts";
 import { quote } from "../model/shell-quote";
+import { fromBase64, Report, stepInput, type Variables } from "../model/step-text";
 import { nodeScript, STATE } from "../render/paths";
-import { fromBase64, Report, script, stepInput, type Variables } from "./remote";
+import { script } from "./remote";
 
-function onNode(step: string, name: string, { nonce, stamp }: Facts, variables: Variables = {}): string {
+/** `prepare` has already explained a sudo that does not work, and state keeps this for every node. */
+const AS_ROOT = '((EUID == 0)) || { printf %s "$SCRIPT" | sudo -n bash -c "$BASH_EXECUTION_STRING"; exit; }';
+
+type Prepared = Pick<Facts, "nonce" | "stamp">;
+
+function onNode(step: string, name: string, { nonce, stamp }: Prepared, variables: Variables = {}): string {
   const installed = nodeScript(name);
-  const gone = `${name}: the machine was wiped or replaced since it was prepared. Give the node a new id, or the component a new reconcile, and run pulumi up.`;
+  const gone = `${name}: the machine was wiped since it was prepared. Give it a new id, or the component a new reconcile.`;
   return stepInput(
     { NODE_NAME: name, NONCE: nonce, STAMP: stamp, ...variables },
-    script("sudo"),
-    `[ -f ${installed} ] || { echo ${quote(gone)} >&2; exit 1; }`,
-    `source ${installed} step_${step}`,
+    AS_ROOT,
+    `F=${installed}`,
+    `[ -f "$F" ] || { echo ${quote(gone)} >&2; exit 1; }`,
+    `source "$F" step_${step}`,
   );
 }
 
@@ -44,7 +51,7 @@ export function controlPlaneJoinInput(
   return onNode("join", name, facts, { API_SERVERS: apiServers.toSorted(), PKI_FILES: pki });
 }
 
-export function workerJoinInput(name: string, facts: Facts, apiServers: string[], caCertificate: string): string {
+export function workerJoinInput(name: string, facts: Prepared, apiServers: string[], caCertificate: string): string {
   return onNode("join", name, facts, { API_SERVERS: apiServers.toSorted(), CA_CERTIFICATE: caCertificate });
 }
 

@@ -1,6 +1,4 @@
-import { gunzipSync } from "node:zlib";
 import { ARCHITECTURES, type Download, downloads } from "../model/artifacts";
-import type { Facts, MachineState } from "../model/facts";
 import { flannelImages, imagesConfiguration, proxyImage } from "../model/images";
 import {
   apiEndpoint,
@@ -13,6 +11,7 @@ import {
 } from "../model/node-plan";
 import { quote } from "../model/shell-quote";
 import { resetCommand } from "../model/ssh-address";
+import { stepInput, type Variables } from "../model/step-text";
 import { containerdFiles } from "../render/containerd";
 import { toYaml } from "../render/formats";
 import { hostFiles, proxyEnvironment, timers, trustedCAs } from "../render/host";
@@ -21,7 +20,7 @@ import { allowsCgroupV1, kubeletFiles, kubeletHealthUrl } from "../render/kubele
 import type { ManagedFile } from "../render/paths";
 import { proxyFiles, proxyRoot } from "../render/proxy";
 import { type InstalledPlugin, type RenderedRegistries, renderRegistries } from "../render/registries";
-import { loadScripts, Report, stepInput, type Variables } from "./remote";
+import { loadScripts } from "./remote";
 
 const NODE_SCRIPTS = [
   "session",
@@ -139,8 +138,7 @@ function settings(plan: NodePlan): Variables {
   };
 }
 
-/** `peers` is never read. Like `id` and `reconcile`, it is there so that a change to it runs the step again. */
-export function prepareInput(plan: NodePlan, { owner, claim }: Ownership, peers: string[]): string {
+export function prepareInput(plan: NodePlan, { owner, claim }: Ownership): string {
   const { role, cluster, args, node } = plan;
   const kept = settings(plan);
   const loopback = usesLoopback(cluster);
@@ -149,7 +147,6 @@ export function prepareInput(plan: NodePlan, { owner, claim }: Ownership, peers:
     SETTINGS: Object.keys(kept),
     OWNER: owner,
     CLAIM: claim,
-    LOOK_AGAIN: [node.id, args.reconcile, ...peers],
     ADOPT: args.adopt ?? false,
     BACKUP_SCHEDULE: backupSettings(plan)?.schedule,
     WANTED_IP: node.nodeIP,
@@ -175,22 +172,4 @@ export function prepareInput(plan: NodePlan, { owner, claim }: Ownership, peers:
     ),
   };
   return stepInput(variables, loadScripts(...SCRIPTS[role]), "step_prepare");
-}
-
-export function parseFacts(stdout: string): Facts {
-  const report = new Report(stdout);
-  const found = report.all("found").map((line) => line.split(" "));
-  const unpack = (text = ""): string => gunzipSync(Buffer.from(text, "base64")).toString();
-  return {
-    nonce: report.one("nonce"),
-    stamp: report.one("stamp"),
-    state: report.one("state") as MachineState,
-    nodeIP: report.one("nodeIP"),
-    pauseImage: report.one("pauseImage"),
-    cluster: report.all("cluster")[0],
-    serving: report.all("serving").length > 0,
-    drainDue: report.one("drainDue") === "yes",
-    token: report.all("token")[0],
-    found: found.length > 0 ? Object.fromEntries(found.map(([name, text]) => [name, unpack(text)])) : undefined,
-  };
 }

@@ -2,12 +2,13 @@ import { createHash } from "node:crypto";
 import type { NodeStatus } from "../model/args/node";
 import { CONTROL_PLANE_TAINT, type GroupPlan, type NodePlan, taintsOf, usesLoopback } from "../model/node-plan";
 import { valueAt } from "../model/problems";
+import { Report, type Variables } from "../model/step-text";
 import { flannelObjects } from "../render/flannel";
 import { toYaml } from "../render/formats";
 import { clusterConfiguration, kubeProxyConfiguration } from "../render/kubeadm";
 import type { Credentials } from "../render/kubeconfig";
 import { clusterScripts, type Membership, membershipVariables } from "./membership";
-import { loadScripts, Report, stepInput, type Variables } from "./remote";
+import { packedInput } from "./remote";
 
 const NOT_LOAD_BALANCED = "node.kubernetes.io/exclude-from-external-load-balancers";
 
@@ -55,7 +56,7 @@ export function addOnDigests(group: GroupPlan): Record<string, string> {
   };
 }
 
-function controlPlaneVariables({ group, nodes }: Membership, now: Date): Variables {
+function controlPlaneVariables({ group, nodes }: Membership): Variables {
   const { cluster } = group;
   const kubeProxy = cluster.kubeProxyMode !== "none";
   return {
@@ -65,9 +66,13 @@ function controlPlaneVariables({ group, nodes }: Membership, now: Date): Variabl
     DNS_CAN_RUN: kubeProxy && !cluster.externalCloudProvider && nodes.some(({ plan }) => toleratesDns(plan)),
     POD_NETWORK: cluster.podNetwork === "flannel" ? list(flannelObjects(cluster)) : "",
     ADD_ON_DIGEST: addOnDigests(group),
-    // Runs the step in each new quarter, so that the kubeconfig is reissued in time.
-    QUARTER: `${now.getUTCFullYear()}-${Math.floor(now.getUTCMonth() / 3) + 1}`,
   };
+}
+
+/** Starts kube-proxy and the pod network of a new cluster, so that each node is Ready soon after it has joined. */
+export function networkInput(membership: Membership): string {
+  const variables = { ...membershipVariables(membership), ...controlPlaneVariables(membership) };
+  return packedInput(variables, ["cluster/ledger", "cluster/nodes", "cluster/settle-control-plane"], "step_network");
 }
 
 export function settleInput(membership: Membership, admitStamp: string, now: Date): string {
@@ -83,9 +88,11 @@ export function settleInput(membership: Membership, admitStamp: string, now: Dat
       .map((plan) => plan.name),
     SIGN_KUBELET_CERTIFICATES: group.cluster.signKubeletCertificates,
     MIN_READY_SECONDS: group.args.minReadySeconds ?? 0,
-    ...(controlPlane && controlPlaneVariables(membership, now)),
+    ...(controlPlane && controlPlaneVariables(membership)),
+    // Runs the step in each new quarter, so that the kubeconfig is reissued in time.
+    ...(controlPlane && { QUARTER: `${now.getUTCFullYear()}-${Math.floor(now.getUTCMonth() / 3) + 1}` }),
   };
-  return stepInput(variables, loadScripts(...clusterScripts(group, "settle")), "step_settle");
+  return packedInput(variables, clusterScripts(group, "settle"), "step_settle");
 }
 
 export interface Settlement {

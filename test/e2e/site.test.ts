@@ -103,8 +103,8 @@ describe("machines with two networks, behind a bastion and an HTTP proxy", () =>
     await expect(lab.run(["bash", "-c", `</dev/tcp/${lab.hosts.w1}/22`])).rejects.toThrow("refused");
     await expect(lab.ssh("w1", "curl -sSk https://dl.k8s.io/")).rejects.toThrow("connect");
     const { controlPlane } = structuredClone(spec);
-    controlPlane.nodes.cp1.ssh = { hostKey: await hostKey("w1"), dialErrorLimit: 1 };
-    expect(await stack.write({ controlPlane }).fails()).toContain("host key mismatch");
+    controlPlane.nodes.cp1.ssh = { hostKey: await hostKey("w1") };
+    expect(await stack.write({ controlPlane }).fails()).toContain("it has another host key than the pinned one");
     expect(await traces(lab, "cp1")).toBe("");
   });
 

@@ -7,14 +7,14 @@ import type { ClusterMember, ClusterOutputs } from "../../model/args/cluster";
 import type { ControlPlaneArgs } from "../../model/args/control-plane";
 import type { NodeStatus } from "../../model/args/node";
 import { cleanSsh } from "../../model/connection";
-import { type Facts, initTarget, memberTarget } from "../../model/facts";
+import { type Facts, type FactsByName, initTarget, memberTarget } from "../../model/facts";
 import { CLUSTER_SETTINGS, type ClusterSettings, clusterSettings, type GroupPlan } from "../../model/node-plan";
 import type { ControlPlaneSpec } from "../../model/resolved";
 import { CLUSTER_SCHEMA_VERSION } from "../../model/validate/worker-pool";
 import { versionWarning } from "../../model/versions";
 import { kubeconfig } from "../../render/kubeconfig";
 import { controlPlaneJoinInput, convergeInput, type Identity, initInput, parseIdentity } from "../../steps/on-node";
-import { parseCredentials, parseExpiry } from "../../steps/settle";
+import { networkInput, parseCredentials, parseExpiry } from "../../steps/settle";
 
 type Targets = pulumi.Output<Record<string, Target>>;
 
@@ -30,7 +30,7 @@ interface Graph {
   certificatesExpireAt: pulumi.Output<string>;
 }
 
-/** prepare, init, admit, converge, join, settle. Members converge first, so that newcomers join what is wanted. */
+/** prepare, init, admit, converge, join and network, settle. Members converge first, so that newcomers join what is wanted. */
 export function controlPlaneGraph(
   parent: pulumi.ComponentResource,
   name: string,
@@ -84,9 +84,17 @@ export function controlPlaneGraph(
       { dependsOn: [...converged.slice(-1), ...before] },
     );
   });
-  const { stdout, settlement } = group.settle(member, admission, joined);
+  const lastConverged = converged.at(-1) as pulumi.Resource;
+  const wired = group.step(
+    ["network"],
+    { target: member, stdin: group.membership(member).apply(networkInput) },
+    { dependsOn: lastConverged, ignoreChanges: REMOTE_STEP_INPUTS },
+  );
+  const { step: settled, settlement } = group.settle(member, admission, [...joined, wired]);
+  const { stdout } = settled;
 
-  const members = pulumi.unsecret(pulumi.all([targets, settlement.nodes]).apply((known) => membersOf(...known)));
+  const machines = pulumi.unsecret(pulumi.all([targets, group.facts]).apply((known) => membersOf(...known)));
+  const members = pulumi.all([machines, settlement]).apply(([joined]) => joined);
   const cluster = {
     ...Object.fromEntries(CLUSTER_SETTINGS.map((field) => [field, settings[field]])),
     schemaVersion: pulumi.output(CLUSTER_SCHEMA_VERSION),
@@ -96,7 +104,11 @@ export function controlPlaneGraph(
     members,
   } as ClusterOutputs;
   return {
-    lifetime: { init, claim: pulumi.unsecret(group.ownership.claim) },
+    lifetime: {
+      init,
+      claim: pulumi.unsecret(group.ownership.claim),
+      run: { machines, member: pulumi.unsecret(member.name), converged: lastConverged, settled },
+    },
     cluster,
     nodes: settlement.nodes,
     kubeconfig: pulumi
@@ -156,10 +168,10 @@ function memberOf(group: NodeGroup, targets: Targets, identity: pulumi.Output<Id
   });
 }
 
-function membersOf(targets: Record<string, Target>, nodes: Record<string, NodeStatus>): Record<string, ClusterMember> {
+function membersOf(targets: Record<string, Target>, facts: FactsByName): Record<string, ClusterMember> {
   const entries = Object.entries(targets).map(([name, { host, ssh }]) => {
     const { port = 22, hostKey } = cleanSsh(ssh);
-    return [name, { host, port, ...(hostKey && { hostKey }), nodeIP: nodes[name]?.nodeIP }];
+    return [name, { host, port, ...(hostKey && { hostKey }), nodeIP: facts[name]?.nodeIP }];
   });
   return Object.fromEntries(entries);
 }

@@ -4,6 +4,7 @@ import { clusterLifetime } from "../../engine/lifetime";
 import { retireStep } from "../../engine/local-steps";
 import { type Member, NodeGroup } from "../../engine/node-group";
 import type { Target } from "../../engine/remote-step";
+import { joinStep } from "../../engine/runner-steps";
 import type { Cluster, ClusterMember } from "../../model/args/cluster";
 import type { WorkerPoolArgs } from "../../model/args/worker-pool";
 import { cleanSsh } from "../../model/connection";
@@ -13,13 +14,15 @@ import { CLUSTER_SETTINGS, drainSettings, type GroupPlan } from "../../model/nod
 import { isMap, UNKNOWN } from "../../model/problems";
 import type { ClusterSpec } from "../../model/resolved";
 import { workerPoolProblems } from "../../model/validate/worker-pool";
-import { convergeInput, workerJoinInput } from "../../steps/on-node";
+import type { JoinRequest } from "../../runner/requests";
+import type { ListedNode } from "../../steps/membership";
+import { convergeInput } from "../../steps/on-node";
 import type { Settlement } from "../../steps/settle";
 
 /** The fields of a cluster that resolve only when its control plane has run. */
 const LATE = ["id", "caCertificate", "settled", "members"] as const;
 
-/** prepare, admit, join, converge, settle. Only `prepare` runs beside the control plane. */
+/** prepare, admit, join, converge, settle. Workers never converge beside the control plane. */
 export function workerPoolGraph(
   parent: pulumi.ComponentResource,
   name: string,
@@ -58,16 +61,18 @@ export function workerPoolGraph(
     maxUnavailable,
   });
 
-  const members = pulumi.all([plan, field("members")]).apply((known) => memberTargets(...known));
-  const member = pulumi
-    .all([members, field("id"), field("settled")])
-    .apply(async ([members, clusterId]): Promise<Member> => {
-      const [first] = byName(Object.keys(members));
-      if (first === undefined)
-        return group.refusal("cluster.members is empty, so there is no control-plane node to ask.");
-      return { ...(members[first] as Target), name: first, clusterId };
-    });
   const lifetime = clusterLifetime(cluster);
+  const run = lifetime?.run;
+  const machines = run?.machines ?? field("members");
+  const members = pulumi.all([plan, machines]).apply((known) => memberTargets(...known));
+  const chosen = run?.member ?? pulumi.all([machines, field("settled")]).apply(([all]) => byName(Object.keys(all))[0]);
+  const member = pulumi
+    .all([members, chosen, field("id")])
+    .apply(async ([members, name, clusterId]): Promise<Member> => {
+      if (name === undefined)
+        return group.refusal("cluster.members is empty, so there is no control-plane node to ask.");
+      return { ...(members[name] as Target), name, clusterId };
+    });
   // Made before anything joins, so that a pool whose first run failed is still taken out of the cluster.
   const retire = retireStep(
     group.childName("retire"),
@@ -80,21 +85,24 @@ export function workerPoolGraph(
     },
     { parent, dependsOn: group.roster.resource, deletedWith: lifetime?.init },
   );
-  const { admission, done: admitted } = group.admit(member, [retire], lifetime?.claim);
-  const apiServers = field("members").apply((members) => Object.values(members).map((member) => member.nodeIP));
-  const caCertificate = field("caCertificate");
+  const { admission, done: admitted } = group.admit(member, run ? [retire, run.converged] : [retire], lifetime?.claim);
+  const joining = pulumi
+    .all([group.membership(member), machines, field("caCertificate")])
+    .apply(([{ nodes }, machines, caCertificate]) => joinRequest(nodes, Object.values(machines), caCertificate));
+  const joined = joinStep(group.childName("join"), joining, { parent, dependsOn: admitted });
+  const inPlace = run ? [joined, run.settled] : [joined];
   const converged = group.inLanes(laneCount(maxUnavailable, group.offline.length), (node, before) => {
-    const stdin = pulumi
-      .all([node.facts, apiServers, caCertificate])
-      .apply((inputs) => workerJoinInput(node.name, ...inputs));
-    const join = group.step([node.name, "join"], { target: node.target, stdin }, { dependsOn: admitted });
-    return group.converge(
-      node,
-      node.facts.apply((facts) => convergeInput(node.name, facts)),
-      [join, ...before],
-    );
+    const stdin = node.facts.apply((facts) => convergeInput(node.name, facts));
+    return group.converge(node, stdin, before.length > 0 ? before : inPlace);
   });
-  return group.settle(member, admission, [admitted, ...converged]).settlement;
+  return group.settle(member, admission, [...inPlace, ...converged]).settlement;
+}
+
+function joinRequest(nodes: ListedNode[], members: ClusterMember[], caCertificate: string): JoinRequest {
+  const machines = nodes.map(({ plan: { name, node }, facts: { nonce, stamp } }) => {
+    return { name, host: node.host, ssh: cleanSsh(node.ssh), nonce, stamp };
+  });
+  return { step: "join", machines, apiServers: members.map(({ nodeIP }) => nodeIP).sort(), caCertificate };
 }
 
 /** From a ControlPlane in this program, as against one Output from another stack. */

@@ -34,12 +34,41 @@ update_node_add_ons() {
   update_pod_network
 }
 
-# Applied once the nodes are Ready, so that its pods spread over them.
+# Runs beside a new cluster's joins. From then on `settle` keeps the add-ons.
+step_network() {
+  begin_on_cluster network
+  read_ledgers
+  [[ -z ${LEDGER[add-ons]:-} ]] || return 0
+  update_node_add_ons
+  LEDGER[add-ons]=kube-proxy:${ADD_ON_DIGEST[kube-proxy]}
+  save_ledger
+  # With two joins to go there is time for CoreDNS too.
+  [[ -n $POD_NETWORK ]] && ((${#NODES[@]} > 2)) || return 0
+  while ((SECONDS < 30)); do
+    sleep 2
+    read_nodes
+    if dns_can_spread; then
+      update_dns
+      return
+    fi
+  done
+}
+
+# Applied once two nodes can take it, or all are Ready, so that its pods spread over them.
 update_dns() {
-  if [[ $DNS == yes ]] && add_on_is_due coredns deployment/coredns; then
+  if [[ $DNS == yes && ! -v DNS_APPLIED ]] && add_on_is_due coredns deployment/coredns; then
     say "applying CoreDNS"
     kubeadm_phase addon coredns
   fi
+  DNS_APPLIED=yes
+}
+
+dns_can_spread() {
+  local name count=0
+  for name in "${!HAS_NODE[@]}"; do
+    [[ ${NODE[$name/ready]} != True || -n ${NODE[$name/taints]#"node-role.kubernetes.io/control-plane=:NoSchedule "} ]] || count=$((count + 1))
+  done
+  ((count > 1))
 }
 
 dns_answers() { [[ $(kube_once get -n kube-system deployment/coredns -o 'jsonpath={.status.availableReplicas}') == [1-9]* ]]; }

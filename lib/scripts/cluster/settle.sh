@@ -103,6 +103,7 @@ await_service() {
   DAEMONS=$(kube get daemonsets -n kube-system -l 'k8s-app in (kube-proxy,pulumi-kubeadm-flannel)' -o 'jsonpath={.items[*].metadata.labels.k8s-app}')
   OUR_NETWORK=no
   if has pulumi-kubeadm-flannel "$DAEMONS"; then OUR_NETWORK=yes; fi
+  if [[ $ROLE != worker ]] && dns_can_spread; then update_dns; fi
   await_nodes 300 "to be Ready" "See journalctl -u kubelet there." nodes_are_healthy
   [[ $ROLE == worker ]] || update_dns
   [[ $SIGN_KUBELET_CERTIFICATES == no ]] ||

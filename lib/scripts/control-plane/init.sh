@@ -46,7 +46,7 @@ make_cluster() {
   update_proxy "$NODE_IP"
   kubeadm_init || explain_failed_init
   require_endpoint
-  become_member
+  become_fresh_member
 }
 
 step_init() {

@@ -47,6 +47,14 @@ sign_discovery() {
   write_discovery "{$user}"
 }
 
+# The kubelet would ask this node's own API server for its certificate, and back off while that is starting.
+sign_kubelet() {
+  local pair=/var/lib/kubelet/pki/kubelet-client-joined.pem user field
+  user=$(run_kubeadm kubeconfig user --config "$CONFIG/kubeadm.yaml" --client-name "system:node:$NODE_NAME" --org system:nodes --validity-period 8760h)
+  for field in certificate key; do sed -nE "s/^ *client-$field-data: //p" <<<"$user" | base64 -d; done | write_file "$pair" 600
+  ln -sfn "$pair" "${pair%/*}/kubelet-client-current.pem"
+}
+
 step_join() {
   begin_on_node join
   if is_state member && ! was_evicted; then
@@ -65,6 +73,7 @@ step_join() {
   await_api
   delete_own_node
   sign_discovery
+  sign_kubelet
   if ! run_kubeadm join --config "$CONFIG/join.yaml" || ! within 180 control_plane_is_healthy; then
     fail_join
   fi

@@ -97,7 +97,7 @@ maintain() {
 step_converge() {
   begin_on_node converge
   if is_state adopting; then take_over; fi
-  is_state member || return 0
+  is_state member && [[ $(cat "$STATE/installed") != "$STAMP" ]] || return 0
   if [[ $ROLE == control-plane ]] && was_evicted; then return; fi
   note_reboot
   update_quiet_groups

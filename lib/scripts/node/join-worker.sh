@@ -33,5 +33,5 @@ step_join() {
     show_journal kubelet
     die "kubeadm join failed. Remove the cause and run pulumi up again: it starts this node afresh."
   }
-  become_member
+  become_fresh_member
 }

@@ -98,3 +98,9 @@ become_member() {
   mark state member
   rm -f "$STATE"/{token,discovery.conf}
 }
+
+# For a node that was installed whole from this stage, which leaves `converge` nothing to compare.
+become_fresh_member() {
+  echo "$STAMP" | write_file "$STATE/installed" 600
+  become_member
+}

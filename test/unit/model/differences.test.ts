@@ -23,6 +23,7 @@ test("names the settings that somebody chose and the program lacks", () => {
     live: {
       usual: 1,
       zeroed: 0,
+      optional: 0,
       empty: "",
       declared: 2,
       passed: 3,
@@ -30,12 +31,13 @@ test("names the settings that somebody chose and the program lacks", () => {
       "a.b": { password: "hunter2", list: [1] },
     },
     wanted: { declared: 2, driver: true },
-    defaults: { usual: 1, zeroed: 5, declared: 1, driver: false },
+    defaults: { usual: 1, zeroed: 5, optional: null, declared: 1, driver: false },
     except: ["passed"],
     always: ["driver"],
   };
   expect(settingDifferences(["config"], settings)).toEqual([
     "set config.zeroed to 0",
+    "set config.optional to 0",
     "set config.driver to false",
     'set config["a.b"].password to its present value',
     'set config["a.b"].list to [1]',

@@ -11,6 +11,7 @@ const LAYERS = [
   ["index", "aws", "cli"],
   ["components"],
   ["engine"],
+  ["runner"],
   ["steps", "operator"],
   ["render", "plugins"],
   ["model"],

@@ -2,7 +2,8 @@ import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { assignments, loadScripts, Report, RUN_STDIN, script, scripts, stepInput } from "../../../lib/steps/remote";
+import { assignments, Report, stepInput } from "../../../lib/model/step-text";
+import { loadScripts, RUN_STDIN, script, scripts } from "../../../lib/steps/remote";
 import { awkwardText, seeded } from "../arbitraries";
 import { BASH_ENVIRONMENT } from "../scripts/shell";
 

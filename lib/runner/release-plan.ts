@@ -1,7 +1,8 @@
 // Decides which departures a release step handles now, later or never. Nothing here dials.
 import { addressOf } from "../model/ssh-address";
-import type { CurrentDeparture, ReleaseMemory, ReleaseRequest } from "./protocol";
-import type { Visit } from "./visits";
+import type { CurrentDeparture } from "../operator/protocol";
+import type { Visit } from "../operator/visits";
+import type { ReleaseMemory, ReleaseRequest } from "./requests";
 
 export type ReleaseFacts = Pick<ReleaseRequest, "which" | "wipe" | "departures" | "nonces" | "keep">;
 

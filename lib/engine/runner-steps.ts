@@ -1,0 +1,95 @@
+// The steps that run on the operator's machine from the installed package. Their logic is in ../runner.
+import { readFileSync } from "node:fs";
+import { isAbsolute, join, relative } from "node:path";
+import { local } from "@pulumi/command";
+import * as pulumi from "@pulumi/pulumi";
+import { cleanSsh } from "../model/connection";
+import type { NodePlan } from "../model/node-plan";
+import { isMap } from "../model/problems";
+import { decodeMemory } from "../operator/encoding";
+import type { JoinRequest, PrepareRequest, ReleaseRequest, ReleaseResult, Request } from "../runner/requests";
+import type { Ownership } from "../steps/prepare";
+import { compress } from "../steps/remote";
+import { untraced } from "./untraced";
+
+type Options = pulumi.CustomResourceOptions;
+
+const DIST = join(__dirname, "../../dist");
+/** Of all the package's sources, so that another version prepares every machine again. */
+const SOURCES_DIGEST = readFileSync(join(DIST, "digest"), "utf8");
+
+/**
+ * Relative to the project, so that another checkout of it shows no change. An inline program of the Automation API
+ * has no project folder, and its steps run in another folder than it does.
+ */
+function runnerPath(): string {
+  const path = join(DIST, "runner/main.js");
+  return isAbsolute(pulumi.getRootDirectory()) ? relative(process.cwd(), path) : path;
+}
+
+/** With keys in order, so that the order in a program makes no diff. */
+function requestText(request: Request): string {
+  const text = JSON.stringify(request, (_key, value) =>
+    isMap(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value,
+  );
+  return compress(text);
+}
+
+/** `create` is only for people to read. */
+function runnerStep(
+  name: string,
+  args: local.CommandArgs,
+  request: pulumi.Output<Request>,
+  opts: Options,
+): local.Command {
+  return untraced(
+    () =>
+      new local.Command(
+        name,
+        {
+          ...args,
+          interpreter: ["node", runnerPath()],
+          stdin: pulumi.secret(request.apply(requestText)),
+          logging: "stderr",
+        },
+        { ...opts, additionalSecretOutputs: ["stdout", "stderr"] },
+      ),
+  );
+}
+
+export function prepareRequest(plan: NodePlan, ownership: Ownership, peers: string[]): PrepareRequest {
+  // The plan's node has the first six already.
+  const { ssh, kubelet, labels, annotations, taints, files, controlPlaneSsh, ...args } = plan.args;
+  const node = { ...plan.node, ssh: cleanSsh(plan.node.ssh) };
+  return { step: "prepare", ...ownership, plan: { ...plan, args, node }, lookAgain: [SOURCES_DIGEST, ...peers] };
+}
+
+/** `summary` is comments that show a preview what has changed. It is never secret. */
+export function prepareStep(
+  name: string,
+  request: pulumi.Output<PrepareRequest>,
+  summary: pulumi.Output<string>,
+  opts: Options,
+): local.Command {
+  return runnerStep(name, { create: summary, addPreviousOutputInEnv: false }, request, opts);
+}
+
+export function joinStep(name: string, request: pulumi.Output<JoinRequest>, opts: Options): local.Command {
+  return runnerStep(name, { create: "join" }, request, opts);
+}
+
+/** Wipes the machines that have left. `warnings` holds those made in this run, which are logged here. */
+export function releaseStep(
+  name: string,
+  request: pulumi.Output<ReleaseRequest>,
+  opts: Options,
+): { resource: local.Command; warnings: pulumi.Output<string[]> } {
+  const resource = runnerStep(name, { create: "release" }, request, opts);
+  const warnings = pulumi.unsecret(resource.stdout).apply(async (stdout) => {
+    const result = decodeMemory<ReleaseResult>(stdout);
+    const fresh = result.madeAt >= performance.timeOrigin ? result.warnings : [];
+    await Promise.all(fresh.map((warning) => pulumi.log.warn(warning, resource)));
+    return fresh;
+  });
+  return { resource, warnings };
+}

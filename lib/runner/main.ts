@@ -1,0 +1,20 @@
+// The program of the local steps that have no delete. It runs from the installed package, so that state holds only
+// their requests, and not the scripts and files that are made from them.
+import { text } from "node:stream/consumers";
+import { recall, runLocalStep } from "../operator/local-step";
+import { decompress, RUN_STDIN } from "../steps/remote";
+import { wipeProgram } from "../steps/wipe";
+import { join } from "./join";
+import { performPatiently } from "./perform";
+import { release } from "./release";
+import type { Request } from "./requests";
+
+runLocalStep(true, async (say) => {
+  const request: Request = JSON.parse(decompress(await text(process.stdin)));
+  if (request.step === "join") return join(request, recall(), say);
+  if (request.step === "release") return release(request, recall(), { command: RUN_STDIN, text: wipeProgram() }, say);
+  // Rendering takes longer to load than the other steps take to run.
+  const { prepareInput }: typeof import("../steps/prepare") = require("../steps/prepare");
+  const { plan } = request;
+  return performPatiently({ ...plan.node, name: plan.name }, prepareInput(plan, request), say);
+});

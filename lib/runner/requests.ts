@@ -1,0 +1,59 @@
+// What the Pulumi program asks of the steps that run from the installed package.
+import type { NodePlan } from "../model/node-plan";
+import type { Departures, Target } from "../operator/protocol";
+import type { Ownership } from "../steps/prepare";
+
+export interface PrepareRequest extends Ownership {
+  step: "prepare";
+  plan: NodePlan;
+  /** Never read. A change to it runs the step again. */
+  lookAgain: string[];
+}
+
+export interface Joiner extends Target {
+  name: string;
+  nonce: string;
+  stamp: string;
+}
+
+export interface JoinRequest {
+  step: "join";
+  machines: Joiner[];
+  apiServers: string[];
+  caCertificate: string;
+}
+
+/** What a pool's `join` remembers: a digest of each join that it has made. */
+export interface JoinMemory {
+  done: string[];
+}
+
+export interface ReleaseRequest {
+  step: "release";
+  which: "replaced" | "departed";
+  claim: string;
+  wipe: boolean;
+  departures: Departures;
+  /** By listed name. An offline machine has none. */
+  nonces: Record<string, string>;
+  keep: string[];
+}
+
+/** What `release` remembers. */
+export interface ReleaseMemory {
+  rosterId: string;
+  /** Departures before this one are handled, but for those in `waiting`. */
+  nextSerial: number;
+  /** With the nonce that the machine had, if this step ever saw it listed. */
+  waiting: { serial: number; nonce?: string }[];
+  /** The last known nonce of each listed name. */
+  nonces: Record<string, string>;
+}
+
+export interface ReleaseResult extends ReleaseMemory {
+  warnings: string[];
+  /** When the warnings were made, in milliseconds since 1970. */
+  madeAt: number;
+}
+
+export type Request = PrepareRequest | JoinRequest | ReleaseRequest;

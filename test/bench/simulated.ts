@@ -1,0 +1,76 @@
+// The engine and the package alone, on machines that answer at once.
+import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { startLab } from "../e2e/harness/lab";
+import { eventually } from "../e2e/harness/process";
+import { benchStack, noChange, seconds } from "./measure";
+
+const PORT = 2200;
+
+/** The plainest program: these machines need none of the lab's waivers. */
+function program({ kubeadm, lab }, { ssh, members, workers }) {
+  process.on("exit", () => require("node:fs").appendFileSync("peaks", `${process.resourceUsage().maxRSS}\n`));
+  const plane = new kubeadm.ControlPlane("main", { version: lab.versions[0], ssh, nodes: members });
+  return {
+    plane,
+    pools: { general: new kubeadm.WorkerPool("general", { cluster: plane.cluster, ssh, nodes: workers }) },
+  };
+}
+
+function nodes(prefix, count, block) {
+  const entry = (_, index) => [
+    `${prefix}-${String(index + 1).padStart(3, "0")}`,
+    { host: `10.78.${block + Math.floor(index / 250)}.${(index % 250) + 1}` },
+  ];
+  return Object.fromEntries(Array.from({ length: count }, entry));
+}
+
+/** Every address in 10.78.0.0/16 is a machine. `create(workers)` makes a cluster of those and three members. */
+export async function simulatedSite() {
+  const lab = await startLab("simulated", []);
+  await lab.run(["ip", "route", "add", "local", "10.78.0.0/16", "dev", "lo"]);
+  const { seen } = lab.spawn(["node", join(__dirname, "machines.cjs"), lab.folder, `${PORT}`]);
+  await eventually(30, () => seen.stdout.match(/^listening/)[0]);
+  const ssh = { ...lab.site.ssh, port: PORT };
+
+  async function create(workers) {
+    const stack = await benchStack(lab, `s${Date.now().toString(36)}`);
+    stack.write({ ssh, members: nodes("cp", 3, 0), workers: nodes("worker", workers, 1) }, program);
+    const first = await seconds(`the first up of 3 + ${workers} simulated machines`, stack.run);
+    const idle = () => noChange(lab, stack, () => seen.stdout.length);
+    const peakMiB = () => Math.max(...readFileSync(join(stack.cwd, "peaks"), "utf8").split("\n")) / 1024;
+    return { first, idle, peakMiB, stateKiB: statSync(stack.stateFile).size / 1024 };
+  }
+  return { create, down: lab.down };
+}
+
+/** One round's samples. */
+export async function simulatedRound() {
+  const site = await simulatedSite();
+  try {
+    const small = await site.create(7);
+    const large = await site.create(97);
+    const { ours, empty } = await large.idle();
+    return {
+      create10: small.first,
+      create100: large.first,
+      noChange100: ours,
+      empty100: empty,
+      stateKiB100: large.stateKiB,
+      programMiB100: large.peakMiB(),
+    };
+  } finally {
+    await site.down();
+  }
+}
+
+/** One pool at the limit of its size. */
+export async function largestRound() {
+  const site = await simulatedSite();
+  try {
+    const { first, stateKiB, idle, peakMiB } = await site.create(500);
+    return { create503: first, noChange503: (await idle()).ours, stateKiB503: stateKiB, programMiB503: peakMiB() };
+  } finally {
+    await site.down();
+  }
+}
