@@ -136,10 +136,10 @@ it("leaves no example without a preview", () => {
   expect(projects.sort()).toEqual(["aws", ...Object.keys(MACHINES)].map((name) => join("examples", name)).sort());
 });
 
-it.each(Object.entries(MACHINES))("previews %s, with a join for each machine", async (example, machines) => {
+it.each(Object.entries(MACHINES))("previews %s, with steps for each machine", async (example, machines) => {
   const { resources } = await (example === "platform/pool" ? previewPool() : preview(example));
-  const joins = resources.map(({ name }) => name).filter((name) => name.endsWith("/join"));
-  expect(joins.sort()).toEqual(machines.map((machine) => `${machine}/join`));
+  const steps = resources.map(({ name }) => name).filter((name) => name.endsWith("/converge"));
+  expect(steps.sort()).toEqual(machines.map((machine) => `${machine}/converge`));
 });
 
 it("points Cilium at the nodes' own endpoint, through the cluster's provider", async () => {

@@ -2,12 +2,16 @@ import * as pulumi from "@pulumi/pulumi";
 import { beforeAll, describe, expect, it, vi } from "vitest";
 import { known } from "../../../lib/engine/known";
 import { NEWEST_MINOR } from "../../../lib/model/versions";
+import { decompress } from "../../../lib/steps/remote";
 import { privateKey } from "../model/arguments";
-import { CA_KEY, CLIENT_KEY, deploy, isSecret, nodes, revealed, TOKEN, waitsFor } from "./stack";
+import { CA_KEY, CLIENT_KEY, deploy, isSecret, nodes, TOKEN, waitsFor } from "./stack";
 
 const LOCAL = "command:local:Command";
 const REMOTE = "command:remote:Command";
 const PASSWORD = "correct-horse";
+
+/** As text, with all that is compressed in it opened. */
+const unpacked = (value) => JSON.stringify(value).replace(/H4sI[\w+/=]+/g, decompress);
 
 const each = (children, take, names = /./) =>
   Object.fromEntries(
@@ -29,8 +33,8 @@ describe("a control plane and a pool", () => {
     expect(each(stack.children, (child) => child.type)).toEqual({
       "cp/claim": LOCAL,
       "cp/roster": LOCAL,
-      "cp/cp1/prepare": REMOTE,
-      "cp/cp2/prepare": REMOTE,
+      "cp/cp1/prepare": LOCAL,
+      "cp/cp2/prepare": LOCAL,
       "cp/init": REMOTE,
       "cp/admit": REMOTE,
       "cp/release-replaced": LOCAL,
@@ -38,18 +42,18 @@ describe("a control plane and a pool", () => {
       "cp/cp2/converge": REMOTE,
       "cp/cp1/join": REMOTE,
       "cp/cp2/join": REMOTE,
+      "cp/network": REMOTE,
       "cp/settle": REMOTE,
       "cp/release-departed": LOCAL,
       "cp/provider": "pulumi:providers:kubernetes",
       "pool/claim": LOCAL,
       "pool/roster": LOCAL,
-      "pool/w1/prepare": REMOTE,
-      "pool/w2/prepare": REMOTE,
+      "pool/w1/prepare": LOCAL,
+      "pool/w2/prepare": LOCAL,
       "pool/retire": LOCAL,
       "pool/admit": REMOTE,
       "pool/release-replaced": LOCAL,
-      "pool/w1/join": REMOTE,
-      "pool/w2/join": REMOTE,
+      "pool/join": LOCAL,
       "pool/w1/converge": REMOTE,
       "pool/w2/converge": REMOTE,
       "pool/w1/resume": REMOTE,
@@ -86,13 +90,13 @@ describe("a control plane and a pool", () => {
     const all = Object.values(stack.children).flatMap((child) => Object.entries(child.inputs));
     const shown = all.filter(([key, value]) => ["create", "delete"].includes(key) || !isSecret(value));
     for (const secret of [PASSWORD, TOKEN, CA_KEY, CLIENT_KEY, privateKey.split("\n")[1]]) {
-      expect(JSON.stringify(all).includes(secret), secret).toBe(true);
-      expect(JSON.stringify(shown).includes(secret), secret).toBe(false);
+      expect(unpacked(all).includes(secret), secret).toBe(true);
+      expect(unpacked(shown).includes(secret), secret).toBe(false);
     }
   });
 
   it("give the CA's key only to the control plane's joins", () => {
-    const given = steps().filter(([, { inputs }]) => revealed(inputs.stdin)?.includes(CA_KEY));
+    const given = steps().filter(([, { inputs }]) => unpacked(inputs).includes(CA_KEY));
     expect(given.map(([name]) => name).sort()).toEqual(["cp/cp1/join", "cp/cp2/join"]);
   });
 
@@ -104,8 +108,8 @@ describe("a control plane and a pool", () => {
     expect(await pulumi.isSecret(kubeconfig)).toBe(true);
   });
 
-  it("never run init again", () => {
-    const { inputs, ignored } = stack.children["cp/init"];
+  it.each(["cp/init", "cp/network"])("never run %s again", (name) => {
+    const { inputs, ignored } = stack.children[name];
     expect(ignored).toEqual(expect.arrayContaining(Object.keys(inputs)));
   });
 
@@ -121,8 +125,13 @@ describe("a control plane and a pool", () => {
     ["cp/cp1/join", "cp/cp2/converge"],
     ["cp/cp2/join", "cp/cp1/join"],
     ["cp/settle", "cp/cp2/join"],
-    ["pool/admit", "cp/settle"],
-    ["pool/w1/join", "pool/retire"],
+    ["cp/network", "cp/cp2/converge"],
+    ["cp/settle", "cp/network"],
+    ["pool/admit", "cp/cp2/converge"],
+    ["pool/join", "pool/retire"],
+    ["pool/join", "pool/release-replaced"],
+    ["pool/w1/converge", "pool/join"],
+    ["pool/w1/converge", "cp/settle"],
     ["pool/w2/converge", "pool/w1/resume"],
     ["pool/settle", "pool/w2/resume"],
     ["pool/release-departed", "pool/settle"],
@@ -130,9 +139,9 @@ describe("a control plane and a pool", () => {
     expect(waitsFor(stack.children, later)).toContain(earlier);
   });
 
-  it("prepare workers beside the control plane, and join them side by side", () => {
+  it("prepare and join workers beside the control plane", () => {
     expect(waitsFor(stack.children, "pool/w2/prepare").sort()).toEqual(["pool/claim", "pool/roster"]);
-    expect(waitsFor(stack.children, "pool/w2/join")).not.toContain("pool/w1/join");
+    expect(waitsFor(stack.children, "pool/join")).not.toContain("cp/cp1/join");
   });
 });
 
@@ -152,6 +161,11 @@ it("changes no input of another node when a worker is added", async () => {
   expect(Object.keys(inputs(before, others))).toContain("pool/w3/converge");
   expect(inputs(after, others)).toEqual(inputs(before, others));
   expect(inputs(after)["pool/admit"]).not.toEqual(inputs(before)["pool/admit"]);
+});
+
+it("has an empty pool settle only after the control plane", async () => {
+  const { children } = await deploy({ pool: { nodes: {} } });
+  expect(waitsFor(children, "pool/settle")).toEqual(expect.arrayContaining(["cp/settle", "pool/admit"]));
 });
 
 it("has no step for an offline node, which takes up one of the pool's lanes", async () => {

@@ -90,4 +90,3 @@ export function waitsFor(children, name, found = new Set()) {
 }
 
 export const isSecret = (value) => pulumi.runtime.isRpcSecret(value);
-export const revealed = (value) => pulumi.runtime.unwrapRpcSecret(value);

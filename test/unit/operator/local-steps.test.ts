@@ -1,12 +1,10 @@
 // The resources, under mocks that run a create the way local.Command does. No create here dials anything.
 import { execFileSync } from "node:child_process";
 import * as pulumi from "@pulumi/pulumi";
-import { beforeAll, expect, test, vi } from "vitest";
-import { claimStep, releaseStep, retireStep, rosterStep } from "../../../lib/engine/local-steps";
+import { beforeAll, expect, test } from "vitest";
+import { claimStep, retireStep, rosterStep } from "../../../lib/engine/local-steps";
+import { releaseStep } from "../../../lib/engine/runner-steps";
 import { encodeMemory } from "../../../lib/operator/encoding";
-
-vi.mock("../../../lib/steps/remote", () => ({ RUN_STDIN: "false" }));
-vi.mock("../../../lib/steps/wipe", () => ({ wipeProgram: () => "", retireProgram: () => "" }));
 
 const inputsOf = {};
 const savedStdout = {};
@@ -55,7 +53,15 @@ test("logins are only on a secret stdin, which does not depend on the order of t
 test("a release gives the warnings of this run and not those of an earlier one", async () => {
   const gone = { serial: 0, name: "w2", host: "127.0.0.1", offline: true, removed: true };
   const departures = { rosterId: "r", nextSerial: 1, list: [gone] };
-  const args = { which: "departed", claim: "c", wipe: true, departures, listed: {}, keep: [] };
+  const args = pulumi.output({
+    step: "release",
+    which: "departed",
+    claim: "c",
+    wipe: true,
+    departures,
+    nonces: {},
+    keep: [],
+  });
   expect(await resolved(releaseStep("now", args, {}).warnings)).toEqual([expect.stringMatching(/^w2 .* not wiped/)]);
   savedStdout.earlier = encodeMemory({ warnings: ["old"], madeAt: performance.timeOrigin - 1 });
   expect(await resolved(releaseStep("earlier", args, {}).warnings)).toEqual([]);

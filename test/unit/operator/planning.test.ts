@@ -3,7 +3,6 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { resetCommand } from "../../../lib/model/ssh-address";
 import { decodeMemory, MEMORY_LIMIT, pack, unpack } from "../../../lib/operator/encoding";
-import { planRelease } from "../../../lib/operator/release";
 import {
   departuresOf,
   emptyRoster,
@@ -12,6 +11,7 @@ import {
   nextRoster,
   planDestroy,
 } from "../../../lib/operator/roster";
+import { planRelease } from "../../../lib/runner/release-plan";
 
 const SEEDED = { seed: 1, numRuns: 500 };
 

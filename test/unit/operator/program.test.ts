@@ -10,6 +10,8 @@ import { afterAll, beforeAll, beforeEach, describe, expect, test, vi } from "vit
 import { decodeMemory, pack } from "../../../lib/operator/encoding";
 import { loader, type Target } from "../../../lib/operator/protocol";
 import { departuresOf } from "../../../lib/operator/roster";
+import { release } from "../../../lib/runner/release";
+import { compress } from "../../../lib/steps/remote";
 import { canRunSshd, freePort, type Sshd, startSshd } from "./sshd";
 
 const build = buildSync({
@@ -45,7 +47,7 @@ describe.runIf(canRunSshd())("against sshd", () => {
     const env = { PATH: process.env.PATH, TMPDIR: temporary, PULUMI_COMMAND_STDOUT: previous };
     const child = spawn(process.execPath, ["-e", loader(phase)], { env, cwd: temporary });
     child.stdin.end(
-      JSON.stringify({ program, input: pack({ claim: "c1", wipe: true, remote: remote(), ...request }) }),
+      compress(JSON.stringify({ program, input: pack({ claim: "c1", wipe: true, remote: remote(), ...request }) })),
     );
     return child;
   }
@@ -115,33 +117,29 @@ describe.runIf(canRunSshd())("against sshd", () => {
   });
 
   async function removalOf(machines) {
-    const release = (roster, nonces, previous, more) => {
+    const released = async (roster, nonces, previous, more) => {
       const departures = departuresOf(decodeMemory(roster.stdout));
-      return step(
-        "up",
-        { step: "release", which: "departed", departures, nonces, keep: ["k1", "k2"], ...more },
-        previous,
-      );
+      const request = { claim: "c1", wipe: true, which: "departed", departures, nonces, keep: ["k1", "k2"], ...more };
+      return decodeMemory(await release(request, previous, remote(), () => {}));
     };
     const full = await step("up", { step: "roster", machines });
-    const first = await release(full, Object.fromEntries(Object.keys(machines).map((name) => [name, `n-${name}`])));
+    const first = await released(full, Object.fromEntries(Object.keys(machines).map((name) => [name, `n-${name}`])));
     const empty = await step("up", { step: "roster", machines: {} }, full.stdout);
-    return (previous = first.stdout, more = {}) => release(empty, {}, previous, more);
+    return (previous = first, more = {}) => released(empty, {}, previous, more);
   }
 
   test("a release wipes and warns once", async () => {
-    const release = await removalOf({ w1: server.target(), w2: dead });
-    const { stdout } = await release();
-    expect(decodeMemory(stdout).warnings).toEqual([expect.stringMatching(/^w2 .* unreachable/)]);
-    expect(decodeMemory((await release(stdout)).stdout).warnings).toEqual([]);
+    const again = await removalOf({ w1: server.target(), w2: dead });
+    const memory = await again();
+    expect(memory.warnings).toEqual([expect.stringMatching(/^w2 .* unreachable/)]);
+    expect((await again(memory)).warnings).toEqual([]);
     expect(calls()).toEqual(["release w1 c1 [k1 k2]"]);
   });
 
   test("a release that is refused a login fails, and its advice leads on", async () => {
-    const release = await removalOf({ w1: refusing });
-    expect(await release()).toEqual({ status: 1, stdout: "", stderr: expect.stringContaining("wipe: false") });
-    const spared = await release(undefined, { wipe: false });
-    expect([spared.status, (await release(spared.stdout)).status]).toEqual([0, 0]);
+    const again = await removalOf({ w1: refusing });
+    await expect(again()).rejects.toThrow("wipe: false");
+    expect((await again(await again(undefined, { wipe: false }))).warnings).toEqual([]);
   });
 
   const retire = (members, ending) => {

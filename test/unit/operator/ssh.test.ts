@@ -165,12 +165,12 @@ describe.runIf(canRunSshd())("against sshd", () => {
 
   test("a script that fails the way ssh does is not taken for an unreachable machine", async () => {
     const outcome = await run(server.target(), { stdin: "echo Connection refused >&2; exit 255" });
-    expect(outcome).toEqual({ kind: "failed", reason: expect.stringContaining("Connection refused") });
+    expect(outcome).toEqual({ kind: "failed", reason: expect.stringContaining("Connection refused"), ranToEnd: false });
   });
 
   test("a script that does not end is given up", async () => {
     const outcome = await run(server.target(), { stdin: "while echo; do sleep 1; done", limitSeconds: 5 });
-    expect(outcome).toEqual({ kind: "failed", reason: "the script did not finish within 5 s" });
+    expect(outcome).toEqual({ kind: "failed", reason: "the script did not finish within 5 s", ranToEnd: false });
   });
 
   test("a missing ssh program is named", async () => {

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { assignments, Report, stepInput } from "../../../lib/model/step-text";
-import { loadScripts, RUN_STDIN, script, scripts } from "../../../lib/steps/remote";
+import { loadScripts, packedInput, RUN_STDIN, script, scripts } from "../../../lib/steps/remote";
 import { awkwardText, seeded } from "../arbitraries";
 import { BASH_ENVIRONMENT } from "../scripts/shell";
 
@@ -78,10 +78,13 @@ describe("scripts on their way to a machine", () => {
     expect(parsed(script(name))).toEqual(parsed(source));
   });
 
-  it("unpacks them as they were packed", () => {
+  it("loads them as they are, packed or not", () => {
     // Loading them would call sudo, so this `eval` prints them instead.
-    const input = stepInput({}, `eval() { printf '%s\\0' "$1"; }`, loadScripts("groups"));
-    expect(words(run(input))).toEqual([scripts("groups").trimEnd()]);
+    const loaded = (input) => words(run(`eval() { printf '%s\\0' "$1"; }\n${input}`));
+    expect(loaded(stepInput({}, loadScripts("groups")))).toEqual([scripts("groups")]);
+    expect(loaded(packedInput({ A: "it's" }, ["groups"], "true"))).toEqual([
+      `${assignments({ A: "it's" })}\n${scripts("groups").trimEnd()}`,
+    ]);
   });
 });
 
