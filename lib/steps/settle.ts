@@ -7,7 +7,7 @@ import { flannelObjects } from "../render/flannel";
 import { toYaml } from "../render/formats";
 import { clusterConfiguration, kubeProxyConfiguration } from "../render/kubeadm";
 import type { Credentials } from "../render/kubeconfig";
-import { clusterScripts, type Membership, membershipVariables } from "./membership";
+import { clusterScripts, type Membership, membershipVariables, perNode } from "./membership";
 import { packedInput } from "./remote";
 
 const NOT_LOAD_BALANCED = "node.kubernetes.io/exclude-from-external-load-balancers";
@@ -82,7 +82,7 @@ export function settleInput(membership: Membership, admitStamp: string, now: Dat
   const variables = {
     ...membershipVariables(membership),
     ADMIT_STAMP: admitStamp,
-    NODE_OBJECTS: list(plans.map(nodeObject)),
+    OBJECT_OF: perNode(membership.nodes, ({ plan }) => JSON.stringify(nodeObject(plan))),
     LOAD_BALANCED: plans
       .filter((plan) => controlPlane && !(NOT_LOAD_BALANCED in labelsOf(plan)))
       .map((plan) => plan.name),

@@ -41,7 +41,7 @@ export async function simulatedSite() {
     const peakMiB = () => Math.max(...readFileSync(join(stack.cwd, "peaks"), "utf8").split("\n")) / 1024;
     return { first, idle, peakMiB, stateKiB: statSync(stack.stateFile).size / 1024 };
   }
-  return { create, down: lab.down };
+  return { lab, ssh, create };
 }
 
 /** One round's samples. */
@@ -60,7 +60,7 @@ export async function simulatedRound() {
       programMiB100: large.peakMiB(),
     };
   } finally {
-    await site.down();
+    await site.lab.down();
   }
 }
 
@@ -71,6 +71,6 @@ export async function largestRound() {
     const { first, stateKiB, idle, peakMiB } = await site.create(500);
     return { create503: first, noChange503: (await idle()).ours, stateKiB503: stateKiB, programMiB503: peakMiB() };
   } finally {
-    await site.down();
+    await site.lab.down();
   }
 }

@@ -79,7 +79,6 @@ register_tokens() {
 }
 
 step_admit() {
-  local name
   begin_on_cluster admit
   lock admit
   say "checking $COMPONENT against the cluster"
@@ -90,7 +89,7 @@ step_admit() {
   check_provider_ids
   if [[ $ROLE == worker ]]; then plan_workers; else plan_control_plane_changes; fi
   stop_on_problems
-  for name in "${DEAD[@]}"; do remove_dead "$name"; done
+  remove_dead "${DEAD[@]}"
   remove_live "${REPLACED[@]}"
   record_machines
   register_tokens

@@ -11,6 +11,7 @@ ledger_name() { echo "pulumi-kubeadm-$(sha256sum <<<"$ROLE ${OWNER:-}" | cut -c1
 
 read_ledgers() {
   local rows own ledger key value field index values
+  local -A owner_of=() ledger_of=()
   own=$(ledger_name)
   # shellcheck disable=SC2016
   rows=$(kube get configmaps -n kube-system -l pulumi-kubeadm/ledger -o \
@@ -19,6 +20,7 @@ read_ledgers() {
     [[ $key != format || $value == 1 ]] || die "the ledger $ledger has format $value, which this version of pulumi-kubeadm cannot read. Update the package."
     if [[ $key != node.* ]]; then
       [[ $ledger != "$own" ]] || LEDGER[$key]=$value
+      [[ $key != owner ]] || owner_of[$ledger]=$value
       continue
     fi
     key=${key#node.}
@@ -31,10 +33,11 @@ read_ledgers() {
         ENTRY[$key/$field]=${values[index]}
       done
     else
-      OTHER_OWNER[$key]=$(sed -n "s/^$ledger owner //p" <<<"$rows")
+      ledger_of[$key]=$ledger
       OTHER_NONCE[${values[0]}]=$key
     fi
   done <<<"$rows"
+  for key in "${!ledger_of[@]}"; do OTHER_OWNER[$key]=${owner_of[${ledger_of[$key]}]}; done
   LEDGERS_READ=yes
 }
 

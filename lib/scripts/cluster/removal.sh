@@ -8,31 +8,45 @@ check_removable() {
     problem "our machine was at ${ENTRY[$1/address]}, but the Node of that name is at ${NODE[$1/address]}. Nothing was deleted. If the Node is not wanted, delete it yourself." "$1"
 }
 
-# The pods go with the Node at once, so that their replacements need not wait for the garbage collector.
-delete_node() {
-  say "removing $1 from the cluster"
-  kube delete node "$1" --ignore-not-found --wait=false
-  kube delete pods -A --field-selector "spec.nodeName=$1" --force --grace-period=0 --wait=false
+# The pods go with their Node at once, so that their replacements need not wait for the garbage collector.
+# For many Nodes, that is the quicker.
+delete_nodes() {
+  local name
+  for name in "$@"; do say "removing $name from the cluster"; done
+  kube delete node "$@" --ignore-not-found --wait=false
+  (($# <= 50)) || return 0
+  for name in "$@"; do kube delete pods -A --field-selector "spec.nodeName=$name" --force --grace-period=0 --wait=false; done
 }
 
 # After a restore, the member at a departed machine's address may be this one.
 take_out() {
   [[ $ROLE == worker || ${ENTRY[$1/address]} == "${MARKER[ip]}" ]] || remove_member "${ENTRY[$1/address]}"
-  delete_node "$1"
+  delete_nodes "$1"
 }
 
 strike() {
-  local name
+  local name secrets=()
   for name in "$@"; do
-    [[ -z ${ENTRY[$name/token]} ]] || kube delete secret -n kube-system "bootstrap-token-${ENTRY[$name/token]#+}" --ignore-not-found
+    [[ -z ${ENTRY[$name/token]} ]] || secrets+=("bootstrap-token-${ENTRY[$name/token]#+}")
     forget "$name"
   done
+  ((${#secrets[@]} == 0)) || kube delete secret -n kube-system "${secrets[@]}" --ignore-not-found --wait=false
   save_ledger
 }
 
+# remove_dead NAME...: workers all at once, control-plane members in turn.
 remove_dead() {
-  take_out "$1"
-  strike "$1"
+  local name
+  (($#)) || return 0
+  if [[ $ROLE == worker ]]; then
+    delete_nodes "$@"
+    strike "$@"
+    return
+  fi
+  for name in "$@"; do
+    take_out "$name"
+    strike "$name"
+  done
 }
 
 drain_and_take_out() {
@@ -65,12 +79,13 @@ unlisted() {
 
 # Dead ones first: they cost nothing, and on the control plane they count against quorum.
 remove_unlisted() {
-  local name live=()
+  local name dead=() live=()
   for name in $(unlisted); do check_removable "$name"; done
   stop_on_problems
   for name in $(unlisted); do
-    if is_dead "$name"; then remove_dead "$name"; else live+=("$name"); fi
+    if is_dead "$name"; then dead+=("$name"); else live+=("$name"); fi
   done
+  remove_dead "${dead[@]}"
   remove_live "${live[@]}"
 }
 

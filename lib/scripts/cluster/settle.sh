@@ -16,7 +16,7 @@ require_nodes() {
 }
 
 # Other controllers share the list of taints, so ours are added and removed one by one. Each is key=value:effect.
-update_taints() {
+plan_taints() {
   local name=$1 taint wanted changes=() kept=()
   for wanted in ${TAINTS_OF[$name]}; do
     kept+=("${wanted%%=*}:${wanted##*:}")
@@ -27,30 +27,32 @@ update_taints() {
       changes+=("${taint%%=*}:${taint##*:}-")
     fi
   done
-  ((${#changes[@]} == 0)) || kube taint node "$name" --overwrite "${changes[@]}"
+  ((${#changes[@]} == 0)) || NODES_TO_TAINT["${changes[*]}"]+=" $name"
   ENTRY["$name/taints"]=${TAINTS_OF[$name]}
 }
 
 # Server-side apply remembers which labels and annotations are ours, and removes those that the program has dropped.
 update_nodes() {
-  local name
-  ((${#NODES[@]})) || return 0
-  printf %s "$NODE_OBJECTS" >"$WORK/nodes.json"
-  apply_objects "$WORK/nodes.json" -o name
+  local name changes
+  local -A NODES_TO_TAINT=()
+  for name in "${TOUCHED[@]}"; do echo "${OBJECT_OF[$name]}"; done >"$WORK/nodes.json"
+  [[ ! -s $WORK/nodes.json ]] || apply_objects "$WORK/nodes.json" -o name
   ((${#LOAD_BALANCED[@]} == 0)) || kube label node "${LOAD_BALANCED[@]}" node.kubernetes.io/exclude-from-external-load-balancers-
   for name in "${NODES[@]}"; do
-    update_taints "$name"
+    plan_taints "$name"
     # The kubelet sets one only as it registers.
     [[ -z ${PROVIDER_OF[$name]} || -n ${NODE[$name/provider]} ]] ||
       kube patch node "$name" -p "{\"spec\":{\"providerID\":$(json_text "${PROVIDER_OF[$name]}")}}"
   done
+  # shellcheck disable=SC2086
+  for changes in "${!NODES_TO_TAINT[@]}"; do kube taint node ${NODES_TO_TAINT[$changes]} --overwrite $changes; done
 }
 
 revoke_tokens() {
   local name
   for name in "${NODES[@]}"; do ENTRY["$name/token"]=${ENTRY[$name/token]#+}; done
   save_ledger
-  [[ $ROLE != worker ]] || kube delete secrets -n kube-system -l "pulumi-kubeadm/token=$(ledger_name)"
+  [[ $ROLE != worker ]] || kube delete --raw "/api/v1/namespaces/kube-system/secrets?labelSelector=pulumi-kubeadm/token=$(ledger_name)" >/dev/null
 }
 
 # Without our pod network a node may be waiting for the user's, which may be waiting for this step.
@@ -78,8 +80,16 @@ daemons_are_running() {
     -o 'jsonpath={range .items[*]}{.metadata.labels.k8s-app}/{.spec.nodeName}/{.status.conditions[?(@.type=="Ready")].status} {end}') && narrow runs_daemons
 }
 
-has_serving_certificate() { curl -sS -m 3 --cacert "$PKI/ca.crt" -o /dev/null "https://$(url_host "${ADDRESS_OF[$1]}"):10250/healthz"; }
-kubelets_serve() { approve_serving_requests && narrow has_serving_certificate; }
+has_serving_certificate() { has "$1" "$SERVING"; }
+
+# shellcheck disable=SC2016
+kubelets_serve() {
+  local name
+  approve_serving_requests || return
+  SERVING=$(for name in "${WAITING[@]}"; do echo "$name" "https://$(url_host "${ADDRESS_OF[$name]}"):10250/healthz"; done |
+    xargs -n 2 -P 32 sh -c 'if curl -sS -m 3 --cacert "$0" -o /dev/null "$2"; then echo "$1"; fi' "$PKI/ca.crt" | xargs)
+  narrow has_serving_certificate
+}
 
 seconds_ready() { echo $(($(date +%s) - $(date -d "${NODE[$1/since]}" +%s))); }
 is_available() { [[ ${NODE[$1/ready]:-} == True ]] && { ((MIN_READY_SECONDS == 0)) || (($(seconds_ready "$1") >= MIN_READY_SECONDS)); }; }
