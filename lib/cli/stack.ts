@@ -56,6 +56,14 @@ export function addClusterOption(command: Command): Command {
   return addStackOptions(command).option("--cluster <name>", "the ControlPlane's name, where the stack has several");
 }
 
+function prepareRequestOf(stdin: string): PrepareRequest {
+  const request: PrepareRequest = JSON.parse(decompress(stdin));
+  if (request.version === 1) return request;
+  throw new Error(
+    `The stack's state has nodes in format ${request.version}, and this version reads 1. Update the package.`,
+  );
+}
+
 /** Takes the text of `pulumi stack export --show-secrets`. */
 export function componentsOf(exported: string): Component[] {
   const open = (_key: string, value: { plaintext?: string } | null): unknown =>
@@ -70,7 +78,7 @@ export function componentsOf(exported: string): Component[] {
     if (!role || !roster) return [];
     const machines = Object.entries(decodeMemory<Roster>(roster).listed).map(([node, machine]) => {
       const request = child(`${node}/prepare`)?.inputs?.stdin;
-      return { ...machine, name: node, prepare: request ? JSON.parse(decompress(request)) : undefined };
+      return { ...machine, name: node, prepare: request ? prepareRequestOf(request) : undefined };
     });
     return [{ name, role, clusterId: init && parseIdentity(init).cluster, machines }];
   });

@@ -61,7 +61,13 @@ export function prepareRequest(plan: NodePlan, ownership: Ownership, peers: stri
   // The plan's node has the first six already.
   const { ssh, kubelet, labels, annotations, taints, files, controlPlaneSsh, ...args } = plan.args;
   const node = { ...plan.node, ssh: cleanSsh(plan.node.ssh) };
-  return { step: "prepare", ...ownership, plan: { ...plan, args, node }, lookAgain: [SOURCES_DIGEST, ...peers] };
+  return {
+    step: "prepare",
+    version: 1,
+    ...ownership,
+    plan: { ...plan, args, node },
+    lookAgain: [SOURCES_DIGEST, ...peers],
+  };
 }
 
 /** `summary` is comments that show a preview what has changed. It is never secret. */

@@ -3,8 +3,10 @@ import type { NodePlan } from "../model/node-plan";
 import type { Departures, Target } from "../operator/protocol";
 import type { Ownership } from "../steps/prepare";
 
+/** `restore` reads it back from state, so it has a version. */
 export interface PrepareRequest extends Ownership {
   step: "prepare";
+  version: 1;
   plan: NodePlan;
   /** Never read. A change to it runs the step again. */
   lookAgain: string[];

@@ -9,6 +9,7 @@ import { createStack } from "./harness/stack";
 
 const NODES = ["cp1", "w1"];
 const INNER = { cp1: "172.30.0.1", w1: "172.30.0.2" };
+const IPV6 = { bastion: "fd00:77::1", w1: "fd00:77::2" };
 const GATEWAY = "10.77.0.1";
 const PASSWORDS = { login: "it's a $ecret", key: "key passphrase", proxy: "proxy-password" };
 const UNINITIALIZED = "node.cloudprovider.kubernetes.io/uninitialized";
@@ -51,6 +52,8 @@ describe("machines with two networks, behind a bastion and an HTTP proxy", () =>
          iptables -A OUTPUT -o eth0 -m conntrack --ctstate NEW -j REJECT`,
       );
     }
+    for (const [name, address] of Object.entries(IPV6))
+      await lab.ssh(name, `ip address add ${address}/64 dev eth0 nodad`);
     await lab.ssh("cp1", "echo 'Port 2222' >/etc/ssh/sshd_config.d/port.conf; systemctl restart ssh");
     await lab.ssh("w1", "chpasswd; rm /etc/ssh/authorized/keys", { input: `ops:${PASSWORDS.login}\n` });
     writeFileSync(locked, readFileSync(id), { mode: 0o600 });
@@ -82,6 +85,7 @@ describe("machines with two networks, behind a bastion and an HTTP proxy", () =>
         ssh: keyLogin,
         nodes: { cp1: { host: lab.hosts.cp1, ssh: { hostKey: await hostKey("cp1") } } },
         podNetwork: "none",
+        kubeProxyMode: "nftables",
         externalCloudProvider: true,
         externalEndpoint: "api.example.com",
         kubeconfigProxyUrl: "socks5://127.0.0.1:1080",
@@ -91,7 +95,7 @@ describe("machines with two networks, behind a bastion and an HTTP proxy", () =>
           ...site,
           ssh: { user: "ops", password: PASSWORDS.login, proxy: bastion },
           controlPlaneSsh: keyLogin,
-          nodes: lab.nodes("w1"),
+          nodes: { w1: { host: IPV6.w1 } },
         },
       },
     };
@@ -139,6 +143,13 @@ describe("machines with two networks, behind a bastion and an HTTP proxy", () =>
     ).toMatch(/^web-/);
   });
 
+  test("have their Services in nftables, and lose kube-proxy when told to", async () => {
+    expect(await lab.ssh("w1", "nft list table ip kube-proxy")).toContain("default/web");
+    spec.controlPlane.kubeProxyMode = "none";
+    await write().up();
+    expect(await stack.kubectl("get", "daemonsets", "-A", "-o", "name")).toBe("daemonset.apps/kube-flannel");
+  });
+
   test("sent only downloads and pulls through the proxy, and showed no password", async () => {
     const asked = new Set([...proxy.seen.output.matchAll(/Request .*: \w+ (\S+)/g)].map(([, target]) => target));
     expect([...asked].sort()).toEqual(
@@ -153,5 +164,6 @@ describe("machines with two networks, behind a bastion and an HTTP proxy", () =>
     expect(await stack.cli("backup")).toMatchObject({ status: 0 });
     await stack.destroy();
     for (const node of NODES) expect(await traces(lab, node), node).toBe("");
+    expect(await lab.ssh("w1", "nft list tables")).not.toContain("kube-proxy");
   });
 });

@@ -110,12 +110,14 @@ choose_address() {
     [[ -n $(addresses to "$NODE_IP") ]] ||
       failed NodeAddress "the node joined as $NODE_IP, and the machine now has: $(addresses | xargs). Give it that address back, or remove it in one run and add it in the next."
   else
-    NODE_IP=$(getent ahosts "$HOST" | cut -d' ' -f1 | grep -xFf <(addresses) | sed -n 1p) || NODE_IP=$(default_address)
+    NODE_IP=$(getent ahostsv4 "$HOST" | cut -d' ' -f1 | grep -xFf <(addresses) | sed -n 1p) || NODE_IP=$(default_address)
   fi
   if [[ -z $NODE_IP ]]; then
     problem "[NodeAddress] the machine has no address ${NODE_SUBNET:+in nodeSubnet }${NODE_SUBNET:-on a default route}; it has: $(addresses | xargs). Set nodeIP."
   elif ! is_state blank adopting && [[ $NODE_IP != "${MARKER[ip]}" ]]; then
     problem "[NodeAddress] the node joined as ${MARKER[ip]} and cannot move to $NODE_IP. Remove it in one run and add it in the next."
+  elif [[ $NODE_IP == *:* ]]; then
+    problem "[NodeAddress] the node's address would be $NODE_IP, but pods and Services are IPv4, and Kubernetes needs nodes of the same family. Give it an IPv4 address, and name that in nodeIP or nodeSubnet. host may stay IPv6."
   fi
 }
 

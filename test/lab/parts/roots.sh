@@ -13,7 +13,7 @@ machine_root() { cached machine-root make_machine_root; }
 
 make_machine_root() {
   local root=$1 unit
-  debian "$root" minbase systemd,systemd-sysv,dbus,openssh-server,sudo,iproute2,iptables,curl,ca-certificates,kmod,procps
+  debian "$root" minbase systemd,systemd-sysv,dbus,openssh-server,sudo,iproute2,iptables,nftables,curl,ca-certificates,kmod,procps
   chroot "$root" update-alternatives --quiet --set iptables /usr/sbin/iptables-legacy
   chroot "$root" update-alternatives --quiet --set ip6tables /usr/sbin/ip6tables-legacy
   chroot "$root" useradd --create-home --shell /bin/bash ops
@@ -44,7 +44,7 @@ image_root() { cached image-root make_image_root; }
 
 make_image_root() {
   local name
-  unpacked_debian "$1" iptables,haproxy,curl
+  unpacked_debian "$1" iptables,nftables,haproxy,curl
   for name in ip{,6}tables{,-save,-restore}; do ln -sf xtables-legacy-multi "$1/usr/sbin/$name"; done
 }
 

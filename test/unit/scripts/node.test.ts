@@ -54,3 +54,21 @@ describe("a machine's architecture", () => {
     expect(check("riscv64", "Arch").problems).toContain("[Architecture]");
   });
 });
+
+describe("a new machine's address", () => {
+  const choose = (host, has) => {
+    const { run } = shell("marker", "node/checks");
+    const code = `HOST=$1 HAS=$2 WANTED_IP="" NODE_SUBNET="" MARKER=([state]=blank)
+      addresses() { printf '%s\\n' $HAS; }; default_address() { addresses | sed -n 1p; }
+      choose_address; cat "$WORK/problems" 2>/dev/null || echo "$NODE_IP"`;
+    return run(code, host, has);
+  };
+
+  it("is IPv4 where host is its IPv6 address", () => {
+    expect(choose("2001:db8::1", "192.0.2.1 2001:db8::1")).toBe("192.0.2.1");
+  });
+
+  it("is refused where it has only IPv6", () => {
+    expect(choose("2001:db8::1", "2001:db8::1")).toMatch(/^w1: \[NodeAddress\] .* 2001:db8::1, but pods/);
+  });
+});
