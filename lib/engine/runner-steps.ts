@@ -1,6 +1,6 @@
 // The steps that run on the operator's machine from the installed package. Their logic is in ../runner.
 import { readFileSync } from "node:fs";
-import { isAbsolute, join, relative } from "node:path";
+import { join, relative } from "node:path";
 import { local } from "@pulumi/command";
 import * as pulumi from "@pulumi/pulumi";
 import { cleanSsh } from "../model/connection";
@@ -19,12 +19,12 @@ const DIST = join(__dirname, "../../dist");
 const SOURCES_DIGEST = readFileSync(join(DIST, "digest"), "utf8");
 
 /**
- * Relative to the project, so that another checkout of it shows no change. An inline program of the Automation API
- * has no project folder, and its steps run in another folder than it does.
+ * Relative where the CLI started the program, so that another checkout shows no change. An inline program of the
+ * Automation API has no such variable, and its steps run in another folder than it does.
  */
 function runnerPath(): string {
   const path = join(DIST, "runner/main.js");
-  return isAbsolute(pulumi.getRootDirectory()) ? relative(process.cwd(), path) : path;
+  return process.env.PULUMI_NODEJS_MONITOR ? relative(process.cwd(), path) : path;
 }
 
 /** With keys in order, so that the order in a program makes no diff. */
