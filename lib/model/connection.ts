@@ -4,7 +4,7 @@ import type { SshSpec } from "./resolved";
 type Login = Omit<SshSpec, "proxy">;
 
 /** With the pauses between attempts, a refused port is tried for two minutes: time for a VM to boot. */
-export const DIAL_ERROR_LIMIT = 32;
+const DIAL_ERROR_LIMIT = 32;
 /** Fifteen minutes or more, since servers can take that long to restart. */
 export const REBOOT_DIAL_ERROR_LIMIT = 190;
 /** Short, because a machine that is off uses all of it at every attempt. */

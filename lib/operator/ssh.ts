@@ -14,7 +14,6 @@ import { constants, tmpdir } from "node:os";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
-import { DIAL_ERROR_LIMIT } from "../model/connection";
 import type { Target } from "./protocol";
 import { CREDENTIAL_FILES, type Hop, sshFiles } from "./ssh-files";
 import { isLoggedIn, type Outcome, outcomeOf, type Trouble } from "./ssh-outcome";
@@ -117,8 +116,8 @@ async function dial(target: Target, run: Run): Promise<Outcome> {
 }
 
 export async function runOverSsh(target: Target, run: Run): Promise<Outcome> {
-  const { onWait, retries = onWait ? Number.POSITIVE_INFINITY : RETRIES } = run;
-  const limit = target.ssh?.dialErrorLimit ?? DIAL_ERROR_LIMIT;
+  const limit = target.ssh?.dialErrorLimit;
+  const { onWait, retries = onWait && limit !== undefined ? Number.POSITIVE_INFINITY : RETRIES } = run;
   for (let attempt = 0; ; attempt++) {
     const outcome = await dial(target, run);
     if (outcome.kind !== "unreachable" && !(onWait && outcome.kind === "refused")) return outcome;

@@ -1,4 +1,5 @@
 // Runs a step on a machine through OpenSSH, with its progress shown as it comes.
+import { connection } from "../model/connection";
 import type { Say } from "../operator/local-step";
 import type { Target } from "../operator/protocol";
 import { type Run, runOverSsh } from "../operator/ssh";
@@ -39,5 +40,5 @@ export async function perform(machine: Target & { name: string }, how: Partial<R
 /** The same, on a machine that may still be booting. */
 export function performPatiently(machine: Target & { name: string }, stdin: string, say: Say): Promise<string> {
   const onWait: Run["onWait"] = ({ reason }) => say(`${machine.name}: waiting for SSH, since ${reason}`);
-  return perform(machine, { stdin, onWait }, say);
+  return perform({ ...machine, ssh: connection(machine.host, machine.ssh) }, { stdin, onWait }, say);
 }
