@@ -21,7 +21,7 @@ const kept = (names) => names.map((name) => `keep=${machines.get(name).nonce}`);
 // Each answer is as long as a real one, since it stays in state.
 const ANSWERS = {
   prepare({ name, address }) {
-    machines.set(name, { nonce: hex(16), address });
+    machines.set(name, { nonce: machines.get(name)?.nonce ?? hex(16), address });
     const facts = ["state=blank", "pauseImage=registry.k8s.io/pause:3.10.2", "drainDue=no"];
     return [
       `nonce=${machines.get(name).nonce}`,
