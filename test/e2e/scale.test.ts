@@ -58,7 +58,7 @@ describe("a large cluster", () => {
     await stack.write({ controlPlane }).up();
     // The timers' calls are left out of the count.
     const counter = `#!/bin/sh\n[ -n "$INVOCATION_ID" ] || echo >>/root/calls\nexec /usr/local/bin/kubectl "$@"\n`;
-    await lab.ssh("cp1", "touch /root/calls; install /dev/stdin /usr/local/sbin/kubectl", { input: counter });
+    await lab.ssh("cp1", "touch /root/calls; cd /usr/local/sbin; cat >kubectl; chmod +x kubectl", { input: counter });
   });
   afterAll(() => lab?.down());
 
