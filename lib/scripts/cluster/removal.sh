@@ -8,12 +8,19 @@ check_removable() {
     problem "our machine was at ${ENTRY[$1/address]}, but the Node of that name is at ${NODE[$1/address]}. Nothing was deleted. If the Node is not wanted, delete it yourself." "$1"
 }
 
+# delete_objects KIND NAME... From a file, since kubectl takes names on its command line at only five a second.
+delete_objects() {
+  local name
+  for name in "${@:2}"; do printf '{"apiVersion":"v1","kind":"%s","metadata":{"name":"%s"}}\n' "$1" "$name"; done >"$WORK/delete-$BASHPID.json"
+  (($# == 1)) || kube delete -n kube-system -f "$WORK/delete-$BASHPID.json" --ignore-not-found --wait=false
+}
+
 # The pods go with their Node at once, so that their replacements need not wait for the garbage collector.
 # For many Nodes, that is the quicker.
 delete_nodes() {
   local name
   for name in "$@"; do say "removing $name from the cluster"; done
-  kube delete node "$@" --ignore-not-found --wait=false
+  delete_objects Node "$@"
   (($# <= 50)) || return 0
   for name in "$@"; do kube delete pods -A --field-selector "spec.nodeName=$name" --force --grace-period=0 --wait=false; done
 }
@@ -30,7 +37,7 @@ strike() {
     [[ -z ${ENTRY[$name/token]} ]] || secrets+=("bootstrap-token-${ENTRY[$name/token]#+}")
     forget "$name"
   done
-  ((${#secrets[@]} == 0)) || kube delete secret -n kube-system "${secrets[@]}" --ignore-not-found --wait=false
+  delete_objects Secret "${secrets[@]}"
   save_ledger
 }
 

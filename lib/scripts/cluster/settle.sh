@@ -33,7 +33,7 @@ plan_taints() {
 
 # Server-side apply remembers which labels and annotations are ours, and removes those that the program has dropped.
 update_nodes() {
-  local name changes
+  local name names changes
   local -A NODES_TO_TAINT=()
   for name in "${TOUCHED[@]}"; do echo "${OBJECT_OF[$name]}"; done >"$WORK/nodes.json"
   [[ ! -s $WORK/nodes.json ]] || apply_objects "$WORK/nodes.json" -o name
@@ -44,8 +44,11 @@ update_nodes() {
     [[ -z ${PROVIDER_OF[$name]} || -n ${NODE[$name/provider]} ]] ||
       kube patch node "$name" -p "{\"spec\":{\"providerID\":$(json_text "${PROVIDER_OF[$name]}")}}"
   done
-  # shellcheck disable=SC2086
-  for changes in "${!NODES_TO_TAINT[@]}"; do kube taint node ${NODES_TO_TAINT[$changes]} --overwrite $changes; done
+  # After ten nodes, kubectl slows to five a second.
+  for changes in "${!NODES_TO_TAINT[@]}"; do
+    # shellcheck disable=SC2086
+    while read -r names; do kube taint node $names --overwrite $changes; done < <(xargs -n 10 <<<"${NODES_TO_TAINT[$changes]}")
+  done
 }
 
 revoke_tokens() {
