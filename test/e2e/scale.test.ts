@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { nodePlan } from "../../lib/model/node-plan";
 import { MAX_NODES } from "../../lib/model/validate/shape";
 import { admitInput, parseAdmission } from "../../lib/steps/admit";
@@ -17,8 +17,8 @@ const MANY = Array.from({ length: MAX_NODES }, (_, index) => ({
   id: index.toString(36).padStart(6, "0"),
 }));
 
-describe("a large cluster", () => {
-  let lab, stack, controlPlane;
+describe("a cluster of many Node objects", () => {
+  let lab, stack;
   const calls = async () => Number(await lab.ssh("cp1", "wc -l </root/calls"));
   const tokens = async () => (await stack.get("secrets", "-A", "-l", "pulumi-kubeadm/token")).items.length;
 
@@ -50,7 +50,7 @@ describe("a large cluster", () => {
   beforeAll(async () => {
     lab = await startLab("scale", ["cp1"]);
     stack = await createStack(lab);
-    controlPlane = {
+    const controlPlane = {
       nodes: lab.nodes("cp1"),
       podSubnet: "10.240.0.0/14",
       controllerManager: { extraArgs: [{ name: "node-monitor-grace-period", value: "1h" }] },
@@ -93,14 +93,16 @@ describe("a large cluster", () => {
     expect((await admit("admit of none", membership([], "third"))).keep).toEqual([]);
     expect(await tokens()).toBe(0);
   });
+});
 
-  test(`takes ${WORKERS.length} real workers in one run`, async () => {
-    const { hosts } = await lab.boot(...WORKERS);
-    const nodes = Object.fromEntries(WORKERS.map((name) => [name, { host: hosts[name] }]));
-    console.log(/Duration: .*/.exec(await stack.write({ controlPlane, pools: { general: { nodes } } }).up())[0]);
-    expect(await readiness(stack)).toEqual(allReady("cp1", ...WORKERS));
-    await deploy(stack, ...webServer("web", 1, onNode(WORKERS[0])), pod("client", onNode(WORKERS.at(-1))));
-    const request = ["exec", "client", "--", "curl", "-fsS", "-m5", "http://web"];
-    expect(await eventually(60, () => stack.kubectl(...request))).toMatch(/^web-/);
-  });
+test(`one member and ${WORKERS.length} real workers make a cluster in one run`, async () => {
+  const lab = await startLab("scale", ["cp1", ...WORKERS]);
+  onTestFinished(() => lab.down(), 600_000);
+  const stack = await createStack(lab);
+  const spec = { controlPlane: { nodes: lab.nodes("cp1") }, pools: { general: { nodes: lab.nodes(...WORKERS) } } };
+  console.log(/Duration: .*/.exec(await stack.write(spec).up())[0]);
+  expect(await readiness(stack)).toEqual(allReady("cp1", ...WORKERS));
+  await deploy(stack, ...webServer("web", 1, onNode(WORKERS[0])), pod("client", onNode(WORKERS.at(-1))));
+  const request = ["exec", "client", "--", "curl", "-fsS", "-m5", "http://web"];
+  expect(await eventually(60, () => stack.kubectl(...request))).toMatch(/^web-/);
 });

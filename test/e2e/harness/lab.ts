@@ -27,8 +27,8 @@ export async function startLab(name, machines, parts = []) {
     run: (args, options = {}) => command(["run", ...args], options),
     /** Starts one there. `down` ends it. */
     spawn: (args, options = {}) => begin(["run", ...args], options),
-    /** Boots more. */
-    boot: async (...more) => JSON.parse(await command(["up", ...more])),
+    /** Boots one more. */
+    boot: async (machine) => JSON.parse(await command(["up", machine])),
     stop: (machine) => command(["stop", machine]),
     start: (machine) => command(["start", machine]),
     reimage: (machine) => command(["reimage", machine]),
