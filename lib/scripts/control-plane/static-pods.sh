@@ -55,6 +55,8 @@ start_static_pods() {
   crictl ps -qa >"$WORK/old-exits"
   for pod in "$@"; do
     FAILED_POD=$pod
+    # The exits before a rollback do not count against it, and their containers may be gone by now.
+    : >"$WORK/exits-$pod"
     place_manifest "$folder" "$pod" || return
     within 240 is_healthy_or_failing "$pod" && static_pod_is_healthy "$pod" || return
   done

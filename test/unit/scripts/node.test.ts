@@ -72,3 +72,12 @@ describe("a new machine's address", () => {
     expect(choose("2001:db8::1", "2001:db8::1")).toMatch(/^w1: \[NodeAddress\] .* 2001:db8::1, but pods/);
   });
 });
+
+it("waits for a rolled-back pod, though the containers that failed before it have been collected", () => {
+  const code = `place_manifest() { :; }; crictl() { echo unrelated; }
+    containers_of() { printf '%s\\n' first second; }; static_pod_is_healthy() { false; }
+    start_static_pods new kube-apiserver || echo failed
+    containers_of() { :; }; TRIES=0; static_pod_is_healthy() { ((++TRIES > 2)); }
+    start_static_pods previous kube-apiserver && echo back`;
+  expect(shell("control-plane/static-pods").run(code)).toBe("failed\nback");
+});
