@@ -99,7 +99,13 @@ test(`one member and ${WORKERS.length} real workers make a cluster in one run`, 
   const lab = await startLab("scale", ["cp1", ...WORKERS]);
   onTestFinished(() => lab.down(), 600_000);
   const stack = await createStack(lab);
-  const spec = { controlPlane: { nodes: lab.nodes("cp1") }, pools: { general: { nodes: lab.nodes(...WORKERS) } } };
+  // The machines share the host's disk and take 15 GB of it. By default a kubelet wants 15% of the whole free.
+  const evictionHard = { "nodefs.available": "1Gi", "imagefs.available": "1Gi" };
+  const on = (...names) => ({
+    nodes: lab.nodes(...names),
+    kubelet: { config: { ...lab.site.kubelet.config, evictionHard } },
+  });
+  const spec = { controlPlane: on("cp1"), pools: { general: on(...WORKERS) } };
   console.log(/Duration: .*/.exec(await stack.write(spec).up())[0]);
   expect(await readiness(stack)).toEqual(allReady("cp1", ...WORKERS));
   await deploy(stack, ...webServer("web", 1, onNode(WORKERS[0])), pod("client", onNode(WORKERS.at(-1))));
