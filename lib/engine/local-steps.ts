@@ -8,6 +8,7 @@ import { type Departures, loader, type Machine, type Request, type Roster, type 
 import { departuresOf } from "../operator/roster";
 import { compress, RUN_STDIN } from "../steps/remote";
 import { retireProgram, wipeProgram } from "../steps/wipe";
+import { untraced } from "./untraced";
 
 type Options = pulumi.CustomResourceOptions;
 type Inputs<T> = { [K in keyof T]: pulumi.Input<T[K]> };
@@ -26,11 +27,8 @@ function operatorStep(
   const stdin = pulumi.secret(
     request.apply((resolved) => compress(JSON.stringify({ program, input: pack(resolved) }))),
   );
-  return new local.Command(
-    name,
-    { ...commands, interpreter: NODE, stdin, logging: "stderr" },
-    pulumi.mergeOptions(opts, { additionalSecretOutputs: ["stdout", "stderr"] } as Options),
-  );
+  const args = { ...commands, interpreter: NODE, stdin, logging: "stderr" } as const;
+  return untraced(() => new local.Command(name, args, { ...opts, additionalSecretOutputs: ["stdout", "stderr"] }));
 }
 
 export interface Claim {
@@ -42,7 +40,7 @@ export interface Claim {
 export function claimStep(name: string, defaultOwner: pulumi.Input<string>, opts: Options): pulumi.Output<Claim> {
   const environment = { DEFAULT_OWNER: pulumi.jsonStringify(defaultOwner) };
   const args = { create: CLAIM_PROGRAM, interpreter: NODE, environment, logging: "stderr" } as const;
-  const resource = new local.Command(name, args, pulumi.mergeOptions(opts, { ignoreChanges: Object.keys(args) }));
+  const resource = untraced(() => new local.Command(name, args, { ...opts, ignoreChanges: Object.keys(args) }));
   return pulumi.unsecret(resource.stdout).apply((stdout) => {
     const printed: Claim = JSON.parse(stdout);
     return { claim: printed.claim, defaultOwner: printed.defaultOwner };

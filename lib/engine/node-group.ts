@@ -48,6 +48,10 @@ export interface PreparedNode {
   facts: pulumi.Output<Facts>;
 }
 
+function factsOf(nodes: ListedNode[]): FactsByName {
+  return Object.fromEntries(nodes.map((node) => [node.plan.name, node.facts]));
+}
+
 export class NodeGroup {
   readonly offline: string[];
   readonly nodes: PreparedNode[];
@@ -55,6 +59,7 @@ export class NodeGroup {
   readonly roster: ReturnType<typeof rosterStep>;
   /** Resolves when every machine has passed its checks. */
   readonly facts: pulumi.Output<FactsByName>;
+  private readonly listed: pulumi.Output<ListedNode[]>;
 
   constructor(
     private readonly options: NodeGroupOptions,
@@ -88,12 +93,12 @@ export class NodeGroup {
     this.nodes = [...plans]
       .filter(([node]) => !this.offline.includes(node))
       .map(([node, plan]) => this.prepare(node, plan, shown, peers));
-    this.facts = pulumi.output(this.nodes.map(({ plan, facts }) => ({ plan, facts }))).apply((listed) => {
+    this.listed = pulumi.output(this.nodes.map(({ plan, facts }) => ({ plan, facts }))).apply((listed) => {
       const nodes = listed as ListedNode[];
-      const facts = Object.fromEntries(nodes.map((node) => [node.plan.name, node.facts]));
-      const problems = [...twinProblems(facts), ...adoptionProblems(nodes)];
-      return problems.length > 0 ? this.refusal(problems.join("\n")) : Promise.resolve(facts);
+      const problems = [...twinProblems(factsOf(nodes)), ...adoptionProblems(nodes)];
+      return problems.length > 0 ? this.refusal(problems.join("\n")) : Promise.resolve(nodes);
     });
+    this.facts = this.listed.apply(factsOf);
   }
 
   /** Names in state. A slash, which no Node's name has, keeps them apart. */
@@ -191,8 +196,9 @@ export class NodeGroup {
   ): PreparedNode {
     const target = plan.apply(({ node }) => ({ host: node.host, ssh: node.ssh }));
     const request = pulumi.all([plan, this.ownership, peers]).apply((inputs) => prepareRequest(...inputs));
-    const own = shown.apply(() => withoutSecrets(this.options.args.nodes[name]));
-    const summary = pulumi.unsecret(pulumi.all([shown, own])).apply((levels) => summarize(...levels));
+    const summary = pulumi.unsecret(
+      shown.apply((shared) => withoutSecrets(this.options.args.nodes[name]).apply((own) => summarize(shared, own))),
+    );
     const opts = { parent: this.options.parent, dependsOn: this.roster.resource };
     const step = prepareStep(this.childName(name, "prepare"), request, summary, opts);
     return { name, plan, target, facts: step.stdout.apply(parseFacts) };
@@ -200,22 +206,18 @@ export class NodeGroup {
 
   membership(member: pulumi.Output<Member>): pulumi.Output<Membership> {
     const { component, group, maxUnavailable } = this.options;
-    const plans = pulumi.all(this.nodes.map((node) => node.plan));
     return pulumi
-      .all([group, this.ownership, member, plans, this.facts])
-      .apply(([group, ownership, { name, clusterId }, plans, facts]) => {
-        const nodes = plans.map((plan) => ({ plan, facts: facts[plan.name] }) as ListedNode);
-        return {
-          ...ownership,
-          component,
-          group,
-          clusterId,
-          member: name,
-          nodes,
-          offline: this.offline,
-          maxUnavailable,
-        };
-      });
+      .all([group, this.ownership, member, this.listed])
+      .apply(([group, ownership, { name, clusterId }, nodes]) => ({
+        ...ownership,
+        component,
+        group,
+        clusterId,
+        member: name,
+        nodes,
+        offline: this.offline,
+        maxUnavailable,
+      }));
   }
 
   private release(which: "replaced" | "departed", keep: pulumi.Output<string[]>): pulumi.Resource {

@@ -11,7 +11,7 @@ export interface Target {
 }
 
 export interface RemoteStepArgs {
-  target: pulumi.Input<Target>;
+  target: pulumi.Output<Target>;
   stdin: pulumi.Input<string>;
 }
 
@@ -25,7 +25,7 @@ export function remoteStep(name: string, args: RemoteStepArgs, opts: pulumi.Cust
       new remote.Command(
         name,
         {
-          connection: pulumi.output(args.target).apply(({ host, ssh }) => connection(host, ssh)),
+          connection: args.target.apply(({ host, ssh }) => connection(host, ssh)),
           create: RUN_STDIN,
           stdin: pulumi.secret(args.stdin),
           logging: "stderr",

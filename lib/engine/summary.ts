@@ -15,14 +15,18 @@ const MAX_SUMMARY = 32_000;
 
 /** The input with each secret Output in it replaced. It is not secret itself. */
 export function withoutSecrets(input: unknown): pulumi.Output<unknown> {
+  return pulumi.output(masked(input));
+}
+
+function masked(input: unknown): unknown {
   if (pulumi.Output.isInstance(input)) {
     return pulumi.output(pulumi.isSecret(input)).apply((secret) => (secret ? SECRET : input));
   }
-  if (input instanceof Promise) return pulumi.output(input.then(withoutSecrets));
-  if (Array.isArray(input)) return pulumi.all(input.map(withoutSecrets));
-  if (!isMap(input)) return pulumi.output(input);
+  if (input instanceof Promise) return input.then(masked);
+  if (Array.isArray(input)) return input.map(masked);
+  if (!isMap(input)) return input;
   const shown = Object.entries(input).filter(([key]) => !NEVER_SHOWN.has(key));
-  return pulumi.output(Object.fromEntries(shown.map(([key, value]) => [key, withoutSecrets(value)])));
+  return Object.fromEntries(shown.map(([key, value]) => [key, masked(value)]));
 }
 
 function digest(text: string): string {

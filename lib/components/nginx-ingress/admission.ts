@@ -1,5 +1,7 @@
 import { local } from "@pulumi/command";
-import * as k8s from "@pulumi/kubernetes";
+import * as admission from "@pulumi/kubernetes/admissionregistration/v1";
+import * as core from "@pulumi/kubernetes/core/v1";
+import * as networking from "@pulumi/kubernetes/networking/v1";
 import * as pulumi from "@pulumi/pulumi";
 import { ingressNames } from "../../model/ingress";
 import { AWAIT_NOTHING, probeMetadata, probeSpec, webhooks } from "../../render/ingress/admission";
@@ -8,11 +10,11 @@ import { admissionServiceSpec } from "../../render/ingress/services";
 import type { Workload } from "./controller";
 import type { Installation } from "./installation";
 
-type WebhookConfiguration = k8s.admissionregistration.v1.ValidatingWebhookConfiguration;
+type WebhookConfiguration = admission.ValidatingWebhookConfiguration;
 
 export interface WebhookBackend {
-  secret: k8s.core.v1.Secret;
-  service: k8s.core.v1.Service;
+  secret: core.Secret;
+  service: core.Service;
   caBundle: pulumi.Output<string>;
 }
 
@@ -39,14 +41,14 @@ export function createWebhookBackend(site: Installation, dependsOn: pulumi.Resou
 
   // A new certificate makes a new Secret, whose name rolls the controller.
   const data = issued.apply(({ certificate, key }) => ({ "tls.crt": base64(certificate), "tls.key": base64(key) }));
-  const secret = new k8s.core.v1.Secret(
+  const secret = new core.Secret(
     site.child("webhook-certificate"),
     { metadata: site.metadata(() => ({})), type: "kubernetes.io/tls", immutable: true, data },
     site.options({ dependsOn }),
   );
   const metadata = site.metadata(({ admissionService }) => ({ name: admissionService, annotations: AWAIT_NOTHING }));
   const spec = site.from([], admissionServiceSpec);
-  const service = new k8s.core.v1.Service(site.child("webhook"), { metadata, spec }, site.options({ dependsOn }));
+  const service = new core.Service(site.child("webhook"), { metadata, spec }, site.options({ dependsOn }));
   return { secret, service, caBundle: pulumi.unsecret(issued.apply(({ ca }) => base64(ca))) };
 }
 
@@ -60,11 +62,7 @@ export function createWebhook(
     metadata: site.metadata(({ webhook }) => ({ name: webhook, clusterWide: true })),
     webhooks: site.from([], (settings) => webhooks(settings, backend.caBundle)),
   };
-  return new k8s.admissionregistration.v1.ValidatingWebhookConfiguration(
-    site.child("webhook"),
-    inputs,
-    site.options({ dependsOn }),
-  );
+  return new admission.ValidatingWebhookConfiguration(site.child("webhook"), inputs, site.options({ dependsOn }));
 }
 
 /** An Ingress that is done only once the controller has given it an address, through the webhook if there is one. */
@@ -73,12 +71,12 @@ export function createProbe(
   workload: Workload,
   webhook: WebhookConfiguration | undefined,
   others: pulumi.Resource[],
-): k8s.networking.v1.Ingress {
+): networking.Ingress {
   const proved = webhook ? [workload, webhook] : [workload];
   const revision = pulumi.all(
     proved.map(({ metadata }) => metadata.apply(({ uid, generation }) => `${uid} ${generation}`)),
   );
-  const probe = new k8s.networking.v1.Ingress(
+  const probe = new networking.Ingress(
     site.child("probe"),
     {
       metadata: site.metadata((_, settings) => probeMetadata(settings), ["extraArgs"]),

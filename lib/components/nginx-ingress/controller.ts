@@ -1,4 +1,6 @@
-import * as k8s from "@pulumi/kubernetes";
+import * as apps from "@pulumi/kubernetes/apps/v1";
+import * as core from "@pulumi/kubernetes/core/v1";
+import * as policy from "@pulumi/kubernetes/policy/v1";
 import type * as pulumi from "@pulumi/pulumi";
 import { holdsNodePorts } from "../../model/ingress";
 import { LISTENER_KEYS } from "../../model/ingress-ports";
@@ -8,7 +10,7 @@ import { serviceSpec } from "../../render/ingress/services";
 import { budgetSpec, daemonSetSpec, deploymentSpec } from "../../render/ingress/workload";
 import type { Installation } from "./installation";
 
-export type Workload = k8s.apps.v1.DaemonSet | k8s.apps.v1.Deployment;
+export type Workload = apps.DaemonSet | apps.Deployment;
 
 const NO_NODE = [
   "no node can run the controller so far, and the run fails if none appears within schedulingTimeoutSeconds.",
@@ -27,7 +29,7 @@ const NOT_READY = [
  * Fails soon if no node could run the controller. A DaemonSet would count as ready with no pods at all, and a
  * Deployment would wait ten minutes. As the workload waits for this, a mistyped selector also stops no running pod.
  */
-export function createScout(site: Installation, account: pulumi.Resource): k8s.core.v1.Pod {
+export function createScout(site: Installation, account: pulumi.Resource): core.Pod {
   const metadata = site.metadata(
     (_, { schedulingTimeoutSeconds }) => ({
       component: "scout",
@@ -44,7 +46,7 @@ export function createScout(site: Installation, account: pulumi.Resource): k8s.c
   const spec = site.from(PLACEMENT_KEYS, scoutSpec);
   // "*" covers a failed wait too, so that the next run asks the scheduler afresh.
   const options = site.options({ dependsOn: account, replaceOnChanges: ["*"] });
-  const scout = new k8s.core.v1.Pod(site.child("needs-a-node"), { metadata, spec }, options);
+  const scout = new core.Pod(site.child("needs-a-node"), { metadata, spec }, options);
   const patience = site.from(["schedulingTimeoutSeconds"], (given) => Math.min(15, given.schedulingTimeoutSeconds / 2));
   site.explainWait(scout, [account.urn, spec], patience, NO_NODE);
   return scout;
@@ -68,10 +70,10 @@ export function createWorkload(site: Installation, references: PodReferences, de
   let workload: Workload;
   if (site.args.replicas === undefined) {
     const spec = site.from(POD_KEYS, (settings) => daemonSetSpec(settings, references));
-    workload = new k8s.apps.v1.DaemonSet(name, { metadata, spec }, options("Deployment"));
+    workload = new apps.DaemonSet(name, { metadata, spec }, options("Deployment"));
   } else {
     const spec = site.from([...POD_KEYS, "replicas"], (settings) => deploymentSpec(settings, references));
-    workload = new k8s.apps.v1.Deployment(name, { metadata, spec }, options("DaemonSet"));
+    workload = new apps.Deployment(name, { metadata, spec }, options("DaemonSet"));
   }
   site.explainWait(
     workload,
@@ -88,14 +90,10 @@ export function createBudget(site: Installation, dependsOn: pulumi.Resource[]): 
     metadata: site.metadata(({ controller }) => ({ name: controller })),
     spec: site.from([], budgetSpec),
   };
-  return [new k8s.policy.v1.PodDisruptionBudget(site.child("controller"), inputs, site.options({ dependsOn }))];
+  return [new policy.PodDisruptionBudget(site.child("controller"), inputs, site.options({ dependsOn }))];
 }
 
-export function createService(
-  site: Installation,
-  dependsOn: pulumi.Resource[],
-  awaitAddress: boolean,
-): k8s.core.v1.Service {
+export function createService(site: Installation, dependsOn: pulumi.Resource[], awaitAddress: boolean): core.Service {
   const { exposure } = site.args;
   const metadata = site.metadata(
     ({ controller }, { serviceAnnotations }) => ({
@@ -111,9 +109,5 @@ export function createService(
     // A cloud's load balancer outlives the cluster unless its Service is really deleted.
     ...(exposure === "LoadBalancer" && { deletedWith: undefined }),
   });
-  return new k8s.core.v1.Service(
-    site.child("controller"),
-    { metadata, spec: site.from(LISTENER_KEYS, serviceSpec) },
-    options,
-  );
+  return new core.Service(site.child("controller"), { metadata, spec: site.from(LISTENER_KEYS, serviceSpec) }, options);
 }

@@ -1,4 +1,6 @@
-import * as k8s from "@pulumi/kubernetes";
+import * as core from "@pulumi/kubernetes/core/v1";
+import * as networking from "@pulumi/kubernetes/networking/v1";
+import * as rbac from "@pulumi/kubernetes/rbac/v1";
 import type * as pulumi from "@pulumi/pulumi";
 import { holdsNodePorts, ingressNames } from "../../model/ingress";
 import { clusterRules, namespaceRules, roleRef, subjects } from "../../render/ingress/access";
@@ -21,7 +23,7 @@ export function createNamespace(site: Installation): pulumi.Resource[] {
     ? site.metadata((_, { namespace }) => ({ name: namespace, clusterWide: true, labels }))
     : site.from([], ({ namespace }) => ({ name: namespace, labels }));
   const options = site.options(own ? {} : { retainOnDelete: true });
-  return [new k8s.core.v1.Namespace(site.child("namespace"), { metadata }, options)];
+  return [new core.Namespace(site.child("namespace"), { metadata }, options)];
 }
 
 /** The controller's account and its rights. */
@@ -37,9 +39,9 @@ export function createAccess(
     subjects: site.from([], subjects),
   });
   const options = site.options({ dependsOn });
-  const { Role, RoleBinding, ClusterRole, ClusterRoleBinding } = k8s.rbac.v1;
+  const { Role, RoleBinding, ClusterRole, ClusterRoleBinding } = rbac;
 
-  const account = new k8s.core.v1.ServiceAccount(name, { metadata: local }, options);
+  const account = new core.ServiceAccount(name, { metadata: local }, options);
   const role = new Role(name, { metadata: local, rules: site.from([], namespaceRules) }, options);
   const clusterRole = new ClusterRole(name, { metadata: global, rules: site.from([], clusterRules) }, options);
   const bindings = [
@@ -53,7 +55,7 @@ export function createAccess(
   return { account, all: [account, role, clusterRole, ...bindings] };
 }
 
-export function createClass(site: Installation): k8s.networking.v1.IngressClass {
+export function createClass(site: Installation): networking.IngressClass {
   const metadata = site.metadata(
     (_, { className, defaultClass }) => ({
       name: className,
@@ -65,17 +67,14 @@ export function createClass(site: Installation): k8s.networking.v1.IngressClass 
   const spec = site.from([], (settings) => ({ controller: ingressNames(settings).classController }));
   // The provider does not know that this field is immutable.
   const options = site.options({ replaceOnChanges: ["spec.controller"], deleteBeforeReplace: true });
-  return new k8s.networking.v1.IngressClass(site.child("class"), { metadata, spec }, options);
+  return new networking.IngressClass(site.child("class"), { metadata, spec }, options);
 }
 
 /**
  * New data makes a new ConfigMap, whose name rolls the controller. Old pods keep the old one to the end,
  * so a setting that NGINX refuses stops the roll and harms no running pod.
  */
-export function createConfigMaps(
-  site: Installation,
-  dependsOn: pulumi.Resource[],
-): Map<ConfigMapKey, k8s.core.v1.ConfigMap> {
+export function createConfigMaps(site: Installation, dependsOn: pulumi.Resource[]): Map<ConfigMapKey, core.ConfigMap> {
   const { args } = site;
   const streams = args.controller === "nginx-ingress" ? [] : (["tcpServices", "udpServices"] as const);
   const keys: ConfigMapKey[] = ["config", ...streams.filter((key) => args[key] !== undefined)];
@@ -84,7 +83,7 @@ export function createConfigMaps(
       const data = site.from([key], (settings) => unlessEmpty(settings[key])) as pulumi.Output<Record<string, string>>;
       const inputs = { metadata: site.metadata(() => ({})), immutable: true, data };
       const options = site.options({ dependsOn, replaceOnChanges: ["data"] });
-      return [key, new k8s.core.v1.ConfigMap(site.child(CONFIG_MAP_CHILDREN[key]), inputs, options)];
+      return [key, new core.ConfigMap(site.child(CONFIG_MAP_CHILDREN[key]), inputs, options)];
     }),
   );
 }

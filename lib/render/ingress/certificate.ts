@@ -1,7 +1,7 @@
 // The webhook's certificate. Only two keys and their date are stored: RSA signatures hold nothing random, so every run
 // arrives at the same certificates until they are due. A renewed CA has the key and the name of the last, so that old
 // pods and new are both trusted while the controller rolls.
-import forge from "node-forge";
+import type { pki } from "node-forge";
 
 const DAY = 86_400_000;
 const RENEW_AFTER = 5 * 365 * DAY;
@@ -30,11 +30,13 @@ export interface WebhookCertificate {
 }
 
 export function webhookCertificate(keys: StoredKeys, host: string, now: number): WebhookCertificate {
+  // Slow to load, and a program without a webhook never needs it.
+  const forge: typeof import("node-forge") = require("node-forge");
   const renewals = Math.max(0, Math.floor((now - keys.madeAt) / RENEW_AFTER));
   const caKey = forge.pki.privateKeyFromPem(keys.caKey);
   const issuer = [{ name: "commonName", value: "ingress webhook CA" }];
 
-  const issue = (kind: number, subject: typeof issuer, key: forge.pki.rsa.PrivateKey, extensions: object[]): string => {
+  const issue = (kind: number, subject: typeof issuer, key: pki.rsa.PrivateKey, extensions: object[]): string => {
     const certificate = forge.pki.createCertificate();
     certificate.serialNumber = `0${kind}${renewals.toString(16).padStart(4, "0")}`;
     certificate.publicKey = forge.pki.setRsaPublicKey(key.n, key.e);
