@@ -5,4 +5,4 @@ runtime:
   name: nodejs
   options:
     typescript: false
-main: dist/project/main.js
+main: dist/project.js

@@ -1,27 +1,56 @@
-// Builds dist/: the compiled library and the scripts that run on machines.
+// Builds dist/: a bundle for each program, the declarations, and the scripts that run on machines.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { buildSync } from "esbuild";
 
-// This text is kept in every stack's state. It is put in place by a rename, so a running program never reads half.
-const [operator] = buildSync({
-  entryPoints: ["lib/operator/main.ts"],
-  bundle: true,
-  minify: true,
-  platform: "node",
-  target: "node20",
-  write: false,
-}).outputFiles;
-mkdirSync("dist", { recursive: true });
-writeFileSync(`dist/operator.js.${process.pid}`, operator.contents);
-renameSync(`dist/operator.js.${process.pid}`, "dist/operator.js");
+const { dependencies, peerDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+const external = Object.keys({ ...dependencies, ...peerDependencies });
+const libraries = new Set();
 
-const sources = readdirSync("lib", { recursive: true }).filter((path) => /\.(ts|sh)$/.test(path));
-const digest = sources.sort().reduce((hash, path) => hash.update(readFileSync(`lib/${path}`)), createHash("sha256"));
+/** The file is put in place by a rename, so that a running program never reads half. */
+function bundle(name, entry, options = {}) {
+  const { outputFiles, metafile } = buildSync({
+    entryPoints: [entry],
+    bundle: true,
+    external,
+    platform: "node",
+    target: "node20",
+    metafile: true,
+    write: false,
+    ...options,
+  });
+  for (const path of Object.keys(metafile.inputs)) {
+    const folder = path.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0];
+    if (folder) libraries.add(folder);
+  }
+  const [{ text }] = outputFiles;
+  writeFileSync(`dist/${name}.js.${process.pid}`, text, { mode: text.startsWith("#!") ? 0o755 : 0o644 });
+  renameSync(`dist/${name}.js.${process.pid}`, `dist/${name}.js`);
+  return text;
+}
+
+function notice(folder) {
+  const { name, version } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
+  return `${name} ${version}\n\n${readFileSync(`${folder}/LICENSE`, "utf8").trim()}\n`;
+}
+
+mkdirSync("dist", { recursive: true });
+bundle("index", "lib/index.ts");
+bundle("aws", "lib/aws.ts");
+bundle("cli", "lib/cli/main.ts");
+bundle("project", "lib/project/main.ts");
+// This text is kept in every stack's state.
+bundle("operator", "lib/operator/main.ts", { minify: true });
+const runner = bundle("runner", "lib/runner/main.ts");
+writeFileSync("dist/THIRD-PARTY-LICENSES", [...libraries].sort().map(notice).join("\n---\n\n"));
+
+cpSync("lib/scripts", "dist/scripts", { recursive: true });
+const scripts = readdirSync("lib/scripts", { recursive: true }).filter((path) => path.endsWith(".sh"));
+const digest = createHash("sha256").update(runner);
+for (const path of scripts.sort()) digest.update(readFileSync(`lib/scripts/${path}`));
 writeFileSync("dist/digest", digest.digest("hex").slice(0, 12));
 
 const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
-execFileSync(process.execPath, [tsc], { stdio: "inherit" });
-cpSync("lib/scripts", "dist/scripts", { recursive: true });
+execFileSync(process.execPath, [tsc, "--emitDeclarationOnly"], { stdio: "inherit" });

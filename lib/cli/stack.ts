@@ -3,11 +3,11 @@ import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import type { Command } from "commander";
 import type { Role } from "../model/node-plan";
+import { decompress } from "../model/step-text";
 import { decodeMemory } from "../operator/encoding";
 import type { Machine, Roster } from "../operator/protocol";
 import type { PrepareRequest } from "../runner/requests";
 import { parseIdentity } from "../steps/on-node";
-import { decompress } from "../steps/remote";
 
 export interface StackOptions {
   stack?: string;

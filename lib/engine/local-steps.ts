@@ -1,11 +1,11 @@
 // The steps on the operator's machine that work from state alone. Their logic is in ../operator.
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { local } from "@pulumi/command";
 import * as pulumi from "@pulumi/pulumi";
 import { decodeMemory, pack } from "../operator/encoding";
 import { type Departures, loader, type Machine, type Request, type Roster, type Target } from "../operator/protocol";
 import { departuresOf } from "../operator/roster";
+import { builtFile } from "../package-files";
 import { compress, RUN_STDIN } from "../steps/remote";
 import { retireProgram, wipeProgram } from "../steps/wipe";
 import { untraced } from "./untraced";
@@ -23,7 +23,7 @@ function operatorStep(
   request: pulumi.Output<Request>,
   opts: Options,
 ): local.Command {
-  const program = readFileSync(join(__dirname, "../../dist/operator.js"), "utf8");
+  const program = readFileSync(builtFile("operator.js"), "utf8");
   const stdin = pulumi.secret(
     request.apply((resolved) => compress(JSON.stringify({ program, input: pack(resolved) }))),
   );

@@ -1,12 +1,13 @@
 // The steps that run on the operator's machine from the installed package. Their logic is in ../runner.
 import { readFileSync } from "node:fs";
-import { join, relative } from "node:path";
+import { relative } from "node:path";
 import { local } from "@pulumi/command";
 import * as pulumi from "@pulumi/pulumi";
 import { cleanSsh } from "../model/connection";
 import type { NodePlan } from "../model/node-plan";
 import { isMap } from "../model/problems";
 import { decodeMemory } from "../operator/encoding";
+import { builtFile } from "../package-files";
 import type { JoinRequest, PrepareRequest, ReleaseRequest, ReleaseResult, Request } from "../runner/requests";
 import type { Ownership } from "../steps/prepare";
 import { compress } from "../steps/remote";
@@ -14,16 +15,15 @@ import { untraced } from "./untraced";
 
 type Options = pulumi.CustomResourceOptions;
 
-const DIST = join(__dirname, "../../dist");
-/** Of all the package's sources, so that another version prepares every machine again. */
-const SOURCES_DIGEST = readFileSync(join(DIST, "digest"), "utf8");
+/** Of the runner and the scripts, so that a version which changes them prepares every machine again. */
+const RUNNER_DIGEST = readFileSync(builtFile("digest"), "utf8");
 
 /**
  * Relative where the CLI started the program, so that another checkout shows no change. An inline program of the
  * Automation API has no such variable, and its steps run in another folder than it does.
  */
 function runnerPath(): string {
-  const path = join(DIST, "runner/main.js");
+  const path = builtFile("runner.js");
   return process.env.PULUMI_NODEJS_MONITOR ? relative(process.cwd(), path) : path;
 }
 
@@ -66,7 +66,7 @@ export function prepareRequest(plan: NodePlan, ownership: Ownership, peers: stri
     version: 1,
     ...ownership,
     plan: { ...plan, args, node },
-    lookAgain: [SOURCES_DIGEST, ...peers],
+    lookAgain: [RUNNER_DIGEST, ...peers],
   };
 }
 

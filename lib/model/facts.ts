@@ -1,6 +1,5 @@
-import { gunzipSync } from "node:zlib";
 import { byName } from "./lanes";
-import { Report } from "./step-text";
+import { decompress, Report } from "./step-text";
 
 export type MachineState = "blank" | "initializing" | "joining" | "member" | "evicted";
 
@@ -28,7 +27,6 @@ export type FactsByName = Record<string, Facts>;
 export function parseFacts(stdout: string): Facts {
   const report = new Report(stdout);
   const found = report.all("found").map((line) => line.split(" "));
-  const unpack = (text = ""): string => gunzipSync(Buffer.from(text, "base64")).toString();
   return {
     nonce: report.one("nonce"),
     stamp: report.one("stamp"),
@@ -39,7 +37,8 @@ export function parseFacts(stdout: string): Facts {
     serving: report.all("serving").length > 0,
     drainDue: report.one("drainDue") === "yes",
     token: report.all("token")[0],
-    found: found.length > 0 ? Object.fromEntries(found.map(([name, text]) => [name, unpack(text)])) : undefined,
+    found:
+      found.length > 0 ? Object.fromEntries(found.map(([name, text = ""]) => [name, decompress(text)])) : undefined,
   };
 }
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { isDnsLabel, isDnsName, parseAddress, whyNotCidr, whyNotEndpoint, whyNotHost } from "./addresses";
 import { whyNotCertificates } from "./pem";
 import { isMap, problemsOf, quoted, wrongType } from "./problems";

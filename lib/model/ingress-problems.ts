@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { isDnsLabel, isDnsName } from "./addresses";
 import * as formats from "./formats";
 import { type IngressSpec, ingressSettings } from "./ingress";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 /**
  * One thing that is wrong with an argument. The message continues a sentence that starts with the path.

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { type Problem, quoted, UNKNOWN } from "./problems";
 
 /** A registry as nodes take it: the `registry` output of a `PrivateRegistry`. It may come from another stack. */
@@ -77,7 +77,10 @@ interface Entry {
   config: RegistryConfig;
 }
 
-/** Checks a component's `registries`. Paths start at "registries"; what a preview does not know yet is passed over. */
+/**
+ * Checks a component's `registries`. Paths start at "registries"; what a preview does not know yet is passed over.
+ * @internal
+ */
 export function registryListProblems(registries: unknown): Problem[] {
   if (registries === undefined || registries === UNKNOWN) return [];
   if (!Array.isArray(registries)) {

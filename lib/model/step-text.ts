@@ -1,4 +1,5 @@
 // What goes to a script on a machine, and what comes back.
+import { gunzipSync } from "node:zlib";
 import { quote } from "./shell-quote";
 
 export type Scalar = string | number | boolean | undefined;
@@ -49,4 +50,9 @@ export class Report {
 
 export function fromBase64(text: string): string {
   return Buffer.from(text, "base64").toString();
+}
+
+/** Opens gzip in base64. */
+export function decompress(packed: string): string {
+  return gunzipSync(Buffer.from(packed, "base64")).toString();
 }

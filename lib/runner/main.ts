@@ -1,8 +1,9 @@
 // The program of the local steps that have no delete. It runs from the installed package, so that state holds only
 // their requests, and not the scripts and files that are made from them.
 import { text } from "node:stream/consumers";
+import { decompress } from "../model/step-text";
 import { recall, runLocalStep } from "../operator/local-step";
-import { decompress, RUN_STDIN } from "../steps/remote";
+import { RUN_STDIN } from "../steps/remote";
 import { wipeProgram } from "../steps/wipe";
 import { join } from "./join";
 import { performPatiently } from "./perform";

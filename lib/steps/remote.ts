@@ -1,17 +1,16 @@
 // How a step's scripts reach a machine.
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { gunzipSync } from "node:zlib";
 import { gzipSync } from "fflate";
 import { quote } from "../model/shell-quote";
 import { assignments, stepInput, type Variables } from "../model/step-text";
+import { scriptFile } from "../package-files";
 
 /** The SSH command of every step. It is short because every error prints it. */
 export const RUN_STDIN = `bash -c 'SCRIPT=$(cat); eval "$SCRIPT"'`;
 
 /** A file of scripts/, without comments and indentation. */
 export function script(name: string): string {
-  return readFileSync(join(__dirname, "../scripts", `${name}.sh`), "utf8").replace(/^[ \t]*(#.*\n|\n)?/gm, "");
+  return readFileSync(scriptFile(name), "utf8").replace(/^[ \t]*(#.*\n|\n)?/gm, "");
 }
 
 /** The named scripts, after those that every step needs. */
@@ -27,10 +26,6 @@ export function loadScripts(...names: string[]): string {
 /** For what stays in state: gzip in base64. fflate, unlike zlib, packs alike everywhere. */
 export function compress(text: string): string {
   return Buffer.from(gzipSync(Buffer.from(text), { level: 6, mtime: 0 })).toString("base64");
-}
-
-export function decompress(packed: string): string {
-  return gunzipSync(Buffer.from(packed, "base64")).toString();
 }
 
 /** The input of a step that brings its own scripts. */

@@ -134,7 +134,7 @@ describe("a cluster whose nodes come and go", () => {
   test("wipes that machine with the command that the warning named, once it is back", async () => {
     await lab.start("cp1");
     const reset = ["reset", lab.hosts.cp1, "--yes", "--user", "ops", "--identity", `${lab.folder}/id`];
-    expect(await lab.run(["node", "dist/cli/main.js", ...reset])).toContain("wiped");
+    expect(await lab.run(["node", "dist/cli.js", ...reset])).toContain("wiped");
     expect(await traces(lab, "cp1")).toBe("");
   });
 

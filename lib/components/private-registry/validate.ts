@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { whyNotEndpoint } from "../../model/addresses";
 import { format, mapOf, pemCertificates, secretFormat, whyNotLine } from "../../model/formats";
 import { isMap, type Problem, problemsOf, quoted, UNKNOWN, under, valueAt } from "../../model/problems";

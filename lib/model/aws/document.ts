@@ -1,6 +1,6 @@
 // One manifest as YAML text, in both directions.
 import { Document, isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments, visit } from "yaml";
-import { z } from "zod";
+import * as z from "zod";
 import { format } from "../formats";
 import { type Problem, pathText, problemsOf, quoted, valueAt } from "../problems";
 import type { AwsMachineManifest } from "./manifest";

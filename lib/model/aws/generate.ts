@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { format, wholeNumber } from "../formats";
 import { problemsOf, refuse } from "../problems";
 import type { AwsMachineManifest, GenerateAwsMachinesArgs } from "./manifest";

@@ -1,5 +1,5 @@
 // The arguments of AwsMachines, once resolved.
-import { z } from "zod";
+import * as z from "zod";
 import { format, line, mapOf, whyNotLine } from "../formats";
 import { didYouMean, isMap, type Problem, problemsOf, quoted, under, valueAt } from "../problems";
 import { MAX_TAGS, machinesProblems, tags } from "./rules";

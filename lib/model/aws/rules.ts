@@ -1,5 +1,5 @@
 import { isIPv4 } from "node:net";
-import { z } from "zod";
+import * as z from "zod";
 import { isDnsName } from "../addresses";
 import { format, labels, line, mapOf, secretFormat, taint, type WhyNot, wholeNumber } from "../formats";
 import { isMap, type Problem, problemsOf, quoted, valueAt } from "../problems";

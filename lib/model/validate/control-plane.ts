@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { isDnsName, parseAddress, splitEndpoint, whyNotEndpoint, whyNotHost } from "../addresses";
 import { DEFAULTS } from "../defaults";
 import { arg, dnsLabel, dnsName, format, line, wholeNumber } from "../formats";

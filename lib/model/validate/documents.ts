@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { mapOf } from "../formats";
 import { isMap, type Problem, UNKNOWN, under, valueAt } from "../problems";
 import { entriesOf } from "./plain-data";

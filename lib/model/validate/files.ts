@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { format, mapOf, whyNotLine } from "../formats";
 import { type Problem, quoted, valueAt } from "../problems";
 import { entriesOf } from "./plain-data";

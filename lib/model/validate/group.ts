@@ -1,5 +1,5 @@
 import * as semver from "semver";
-import { z } from "zod";
+import * as z from "zod";
 import { COMPONENTS } from "../artifacts";
 import { cidr, format, line, mapOf, pemCertificates, secretFormat, wholeNumber } from "../formats";
 import { didYouMean, isMap, type Problem, problemsOf, quoted, UNKNOWN, under, valueAt, wrongType } from "../problems";

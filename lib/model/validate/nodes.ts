@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { isDnsName, parseAddress } from "../addresses";
 import { format, host, line, mapOf } from "../formats";
 import { type Problem, pathText, quoted, valueAt } from "../problems";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { annotations, arg, labels, taint } from "../formats";
 import { merge } from "../node-settings";
 import { type Problem, quoted, under, valueAt } from "../problems";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { format, host, line, port, secretFormat, wholeNumber } from "../formats";
 import { whyNotHostKey, whyNotPrivateKey } from "../pem";
 

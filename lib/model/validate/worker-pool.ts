@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { cidr, host, ipAddress, mapOf, port, wholeNumber } from "../formats";
 import { isMap, type Problem, problemsOf, quoted, UNKNOWN, under, valueAt } from "../problems";
 import { whyNotKubernetesVersion, whyNotPoolVersion } from "../versions";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { mapOf, secretFormat, whyNotLine } from "../../model/formats";
 import { isMap, type Problem, problemsOf, UNKNOWN } from "../../model/problems";
 import type { Resolved } from "../../model/resolved";

@@ -98,7 +98,7 @@ export async function createStack(lab, name = "test", { installedIn } = {}) {
       return steps.filter(({ op }) => op !== "same").map(({ op, urn }) => `${op} ${urn.split("::").at(-1)}`);
     },
     /** The companion command, in this project's folder. Returns its status, stdout and output. */
-    cli: (...args) => lab.spawn(["node", join(checkout, "dist/cli/main.js"), ...args], { cwd, log }).done,
+    cli: (...args) => lab.spawn(["node", join(checkout, "dist/cli.js"), ...args], { cwd, log }).done,
     printed: () => readFileSync(log, "utf8"),
     /** With the exported kubeconfig. Returns stdout. */
     kubectl: (...args) => lab.run(["kubectl", "--kubeconfig", kubeconfig, ...args]),

@@ -49,7 +49,7 @@ export async function startSite(lab) {
     awsEnv: { AWS_ENDPOINT_URL: awsUrl, AWS_EC2_METADATA_SERVICE_ENDPOINT: awsUrl },
     /** Runs `artifacts` against the lab's upstream to fill the file mirror, and returns its list. */
     async download(...flags) {
-      const command = ["node", join(checkout, "dist/cli/main.js"), "artifacts", "--json"];
+      const command = ["node", join(checkout, "dist/cli.js"), "artifacts", "--json"];
       const env = { CURL_CA_BUNDLE: join(lab.folder, "ca.crt") };
       return JSON.parse(await lab.run([...command, "--download", join(folder, "mirror"), ...flags], { env }));
     },

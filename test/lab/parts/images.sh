@@ -48,8 +48,8 @@ push() {
   touch "$pushed"
 }
 
-# product_says EXPRESSION prints a value of the product's lib/model/images.ts, which is `images` there.
-product_says() { node -p "const images = require('$LAB_SOURCE/../../dist/model/images.js'); $1"; }
+# product_says EXPRESSION evaluates it in the product's lib/model, with images.ts as `images`.
+product_says() (cd "$LAB_SOURCE/../../lib/model" && node --require tsx/cjs -p "const images = require('./images'); $1")
 
 push_images() {
   local recipe version

@@ -14,7 +14,7 @@ const LAYERS = [
   ["runner"],
   ["steps", "operator"],
   ["render", "plugins"],
-  ["model"],
+  ["model", "package-files"],
 ];
 
 const partOf = (path) => path.split("/")[0].replace(/\.ts$/, "");
@@ -65,7 +65,24 @@ it("reaches the optional @pulumi/aws only from its own entry point", () => {
   expect(["index", "cli/main", "project/main", "aws"].filter(reachesAws)).toEqual(["aws"]);
 });
 
-it("loads exactly the packages that package.json gives a user", () => {
-  const names = packages.map(({ to }) => to.match(/^(@[^/]+\/)?[^/]+/)[0]);
-  expect(new Set(names)).toEqual(new Set(Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies })));
+const packageOf = (specifier) => specifier.match(/^(@[^/]+\/)?[^/]+/)[0];
+const given = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
+
+it("loads only packages that a user is given, or that are bundled with their licenses", () => {
+  const notices = readFileSync("dist/THIRD-PARTY-LICENSES", "utf8").split("\n---\n\n");
+  const bundled = notices.map((notice) => notice.split(" ")[0]);
+  expect(new Set(packages.map(({ to }) => packageOf(to)))).toEqual(new Set([...given, ...bundled]));
+});
+
+it("has public types that need only the peers", () => {
+  const reached = new Set(["dist/index", "dist/aws"]);
+  const needed = new Set();
+  for (const file of reached) {
+    for (const name of specifiers(readFileSync(`${file}.d.ts`, "utf8"))) {
+      if (name.startsWith(".")) reached.add(join(dirname(file), name));
+      else needed.add(packageOf(name));
+    }
+  }
+  expect(needed).toContain("@pulumi/pulumi");
+  expect([...needed].filter((name) => !(name in manifest.peerDependencies))).toEqual([]);
 });
