@@ -26,7 +26,7 @@ export interface Run {
   limitSeconds: number;
   /** How often to dial again while the machine is unreachable. A lower `dialErrorLimit` wins. */
   retries?: number;
-  /** For a machine that may be booting: `dialErrorLimit` decides alone, and a refused login is tried again too. */
+  /** For a machine that may be booting. With it, a refused login is tried again too. */
   onWait?: (trouble: Trouble) => void;
   onStderr?: (text: string) => void;
 }
@@ -116,12 +116,11 @@ async function dial(target: Target, run: Run): Promise<Outcome> {
 }
 
 export async function runOverSsh(target: Target, run: Run): Promise<Outcome> {
-  const limit = target.ssh?.dialErrorLimit;
-  const { onWait, retries = onWait && limit !== undefined ? Number.POSITIVE_INFINITY : RETRIES } = run;
+  const { onWait, retries = RETRIES } = run;
   for (let attempt = 0; ; attempt++) {
     const outcome = await dial(target, run);
     if (outcome.kind !== "unreachable" && !(onWait && outcome.kind === "refused")) return outcome;
-    if (attempt >= retries || attempt === limit) return outcome;
+    if (attempt >= retries || attempt === target.ssh?.dialErrorLimit) return outcome;
     if (attempt === 0) onWait?.(outcome);
     await sleep(Math.min(1000 * (attempt + 1), 4000));
   }

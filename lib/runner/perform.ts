@@ -40,5 +40,6 @@ export async function perform(machine: Target & { name: string }, how: Partial<R
 /** The same, on a machine that may still be booting. */
 export function performPatiently(machine: Target & { name: string }, stdin: string, say: Say): Promise<string> {
   const onWait: Run["onWait"] = ({ reason }) => say(`${machine.name}: waiting for SSH, since ${reason}`);
-  return perform({ ...machine, ssh: connection(machine.host, machine.ssh) }, { stdin, onWait }, say);
+  const ssh = connection(machine.host, machine.ssh);
+  return perform({ ...machine, ssh }, { stdin, onWait, retries: ssh.dialErrorLimit }, say);
 }

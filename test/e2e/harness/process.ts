@@ -4,6 +4,7 @@ import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
 export const checkout = resolve(__dirname, "../../..");
+export const CLI = resolve(checkout, "dist/cli.js");
 
 /** Starts a program. `done` gives its status and output; `output` is both streams as they came. */
 export function start(command, args, { input = "", ...options } = {}) {

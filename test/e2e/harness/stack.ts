@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { checkout, succeeded } from "./process";
+import { CLI, checkout, succeeded } from "./process";
 
 /** The usual program: a control plane, and any pools by name. Arguments are laid over the lab's own. */
 export function clusterProgram({ kubeadm, lab }, { controlPlane, pools = {} }) {
@@ -98,7 +98,7 @@ export async function createStack(lab, name = "test", { installedIn } = {}) {
       return steps.filter(({ op }) => op !== "same").map(({ op, urn }) => `${op} ${urn.split("::").at(-1)}`);
     },
     /** The companion command, in this project's folder. Returns its status, stdout and output. */
-    cli: (...args) => lab.spawn(["node", join(checkout, "dist/cli.js"), ...args], { cwd, log }).done,
+    cli: (...args) => lab.spawn(["node", CLI, ...args], { cwd, log }).done,
     printed: () => readFileSync(log, "utf8"),
     /** With the exported kubeconfig. Returns stdout. */
     kubectl: (...args) => lab.run(["kubectl", "--kubeconfig", kubeconfig, ...args]),

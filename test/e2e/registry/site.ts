@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { checkout, eventually } from "../harness/process";
+import { CLI, eventually } from "../harness/process";
 
 /** On the lab's bridge, below the machines' addresses. */
 const ADDRESS = "10.77.0.2";
@@ -49,7 +49,7 @@ export async function startSite(lab) {
     awsEnv: { AWS_ENDPOINT_URL: awsUrl, AWS_EC2_METADATA_SERVICE_ENDPOINT: awsUrl },
     /** Runs `artifacts` against the lab's upstream to fill the file mirror, and returns its list. */
     async download(...flags) {
-      const command = ["node", join(checkout, "dist/cli.js"), "artifacts", "--json"];
+      const command = ["node", CLI, "artifacts", "--json"];
       const env = { CURL_CA_BUNDLE: join(lab.folder, "ca.crt") };
       return JSON.parse(await lab.run([...command, "--download", join(folder, "mirror"), ...flags], { env }));
     },
