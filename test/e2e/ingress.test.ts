@@ -135,7 +135,9 @@ describe("an ingress on one control-plane node and one worker", () => {
     const ours = () => stack.kubectl("get", CLUSTER_WIDE, "-l", "app.kubernetes.io/name=ingress-nginx", "-o", "name");
     expect((await ours()).split("\n")).toHaveLength(4);
     const f5 = { controller: "nginx-ingress", className: "f5", exposure: "NodePort", replicas: 2 };
-    await write({ f5: { ...f5, config: { http2: "true" }, defaultTlsSecret: "default/wildcard" } }).up();
+    // It stays until a later run succeeds, and that run needs the default node ports.
+    const ports = { httpPort: 31080, httpsPort: 31443 };
+    await write({ f5: { ...f5, ...ports, config: { http2: "true" }, defaultTlsSecret: "default/wildcard" } }).up();
     expect(await ours()).toBe("");
     expect(await namedLike("ingress-nginx", `${CLUSTER_WIDE},namespaces,roles,rolebindings`, "-A")).toEqual([]);
   });
