@@ -31,7 +31,7 @@ export async function noChange(lab, stack, logins) {
   await empty.run();
   const before = await logins();
   const times = { ours: [], empty: [] };
-  for (let turn = 0; turn < 3; turn++) {
+  for (let turn = 0; turn < 5; turn++) {
     times.empty.push(await seconds("an empty program", empty.run));
     times.ours.push(
       await seconds("no change", async () => {
