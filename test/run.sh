@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# npm test, npm run test:long and npm run test:e2e -- NAME. docs/testing.md says what each covers.
+# npm test, npm run test:long, npm run test:e2e -- NAME and npm run bench. docs/testing.md says what each covers.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -60,8 +60,9 @@ scenarios() {
 
 all_scenarios() { find test/e2e -maxdepth 1 -name '*.test.ts' -exec basename {} .test.ts \; | sort; }
 
-install
+install >&2
 case ${1:-} in
+  bench) exec npx tsx test/bench/main.ts "${@:2}" ;;
   e2e)
     shift
     (($#)) || { echo "Name a scenario: contract $(all_scenarios | xargs)" >&2 && exit 2; }

@@ -1,6 +1,7 @@
 // The engine and the package alone, on machines that answer at once.
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { MAX_NODES } from "../../lib/model/validate/shape";
 import { startLab } from "../e2e/harness/lab";
 import { eventually } from "../e2e/harness/process";
 import { benchStack, noChange, seconds } from "./measure";
@@ -8,9 +9,9 @@ import { benchStack, noChange, seconds } from "./measure";
 const PORT = 2200;
 
 /** The plainest program: these machines need none of the lab's waivers. */
-function program({ kubeadm, lab }, { ssh, members, workers }) {
+function program({ kubeadm, lab }, { ssh, members, workers, podSubnet }) {
   process.on("exit", () => require("node:fs").appendFileSync("peaks", `${process.resourceUsage().maxRSS}\n`));
-  const plane = new kubeadm.ControlPlane("main", { version: lab.versions[0], ssh, nodes: members });
+  const plane = new kubeadm.ControlPlane("main", { version: lab.versions[0], ssh, podSubnet, nodes: members });
   return {
     plane,
     pools: { general: new kubeadm.WorkerPool("general", { cluster: plane.cluster, ssh, nodes: workers }) },
@@ -33,9 +34,9 @@ export async function simulatedSite() {
   await eventually(30, () => seen.stdout.match(/^listening/)[0]);
   const ssh = { ...lab.site.ssh, port: PORT };
 
-  async function create(workers) {
+  async function create(workers, podSubnet) {
     const stack = await benchStack(lab, `s${Date.now().toString(36)}`);
-    stack.write({ ssh, members: nodes("cp", 3, 0), workers: nodes("worker", workers, 1) }, program);
+    stack.write({ ssh, members: nodes("cp", 3, 0), workers: nodes("worker", workers, 1), podSubnet }, program);
     const first = await seconds(`the first up of 3 + ${workers} simulated machines`, stack.run);
     const idle = () => noChange(lab, stack, () => seen.stdout.length);
     const peakMiB = () => Math.max(...readFileSync(join(stack.cwd, "peaks"), "utf8").split("\n")) / 1024;
@@ -68,7 +69,7 @@ export async function simulatedRound() {
 export async function largestRound() {
   const site = await simulatedSite();
   try {
-    const { first, stateKiB, idle, peakMiB } = await site.create(500);
+    const { first, stateKiB, idle, peakMiB } = await site.create(MAX_NODES, "10.240.0.0/14");
     return { create503: first, noChange503: (await idle()).ours, stateKiB503: stateKiB, programMiB503: peakMiB() };
   } finally {
     await site.lab.down();
