@@ -40,7 +40,8 @@ async function bench({ json, rounds, parts }) {
     console.log(JSON.stringify({ ...Object.fromEntries(rows.map(({ key, figure }) => [key, figure])), medians }));
   } else {
     console.table(medians);
-    console.table(Object.fromEntries(rows.map(({ key, ...row }) => [key, { ...row, met: row.figure <= row.target }])));
+    const verdicts = rows.map(({ key, ...row }) => [key, { ...row, met: row.figure <= row.target }]);
+    if (verdicts.length > 0) console.table(Object.fromEntries(verdicts));
   }
 }
 
