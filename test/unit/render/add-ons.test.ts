@@ -1,0 +1,36 @@
+// A change to one of these files applies an add-on again, and may restart its pods, in every cluster that updates the package.
+import { expect, it } from "vitest";
+import { flannelObjects } from "../../../lib/render/flannel";
+import { toYaml } from "../../../lib/render/formats";
+import { kubeProxyConfiguration } from "../../../lib/render/kubeadm";
+import { addOnDigests } from "../../../lib/steps/settle";
+import { controlPlaneNode } from "./plans";
+
+const plans = {
+  default: controlPlaneNode(),
+  custom: controlPlaneNode({
+    controlPlaneEndpoint: "api.example.com:6443",
+    podSubnet: "172.16.0.0/16",
+    imageRepository: "registry.example.com:5000/k8s",
+    kubeProxyMode: "nftables",
+    kubeProxyConfig: { conntrack: { maxPerCore: 0 } },
+    clusterConfiguration: { dns: { imageTag: "v1.14.2" } },
+  }),
+};
+
+it.each(Object.keys(plans))("renders flannel's objects with %s settings", async (kind) => {
+  const text = toYaml(...flannelObjects(plans[kind].cluster));
+  await expect(text).toMatchFileSnapshot(`golden/add-ons/flannel-${kind}.txt`);
+});
+
+it.each(Object.keys(plans))("renders kube-proxy's configuration with %s settings", async (kind) => {
+  const text = toYaml(kubeProxyConfiguration(plans[kind]));
+  await expect(text).toMatchFileSnapshot(`golden/add-ons/kube-proxy-${kind}.txt`);
+});
+
+// Ledgers hold these digests. kubeadm renders CoreDNS, so its digest is all that there is of it here.
+it("gives each add-on the digest that running clusters have", async () => {
+  const none = controlPlaneNode({ kubeProxyMode: "none", clusterConfiguration: { dns: { disabled: true } } });
+  const digests = Object.entries({ ...plans, none }).map(([kind, plan]) => [kind, addOnDigests(plan)]);
+  await expect(toYaml(Object.fromEntries(digests))).toMatchFileSnapshot("golden/add-ons/digests.txt");
+});
