@@ -4,7 +4,7 @@ set -euo pipefail
 shopt -s inherit_errexit
 
 LAB_SOURCE=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
-for part in settings cache programs roots mirror images network machines environment; do
+for part in settings cache programs roots mirror images network machines faults environment; do
   # shellcheck source=/dev/null
   source "$LAB_SOURCE/parts/$part.sh"
 done
@@ -16,6 +16,9 @@ usage: npm run -s lab -- COMMAND
   run COMMAND...        run a command in the lab's network, with pulumi and kubectl on PATH
   ssh NAME COMMAND...   run a command as root on a machine
   stop|start|reimage NAME
+  cut|mend NAME         pull out a machine's network cable, or put it back
+  freeze|thaw NAME      stop all of its processes, or let them go on
+  fill|free NAME        leave its disk with no free block, or give the room back; needs LAB_SMALL_DISKS=1 at up
   down                  remove everything but the build cache
   build                 only build
 USAGE
@@ -47,7 +50,9 @@ up() {
 down() {
   local machine
   for machine in "$RUN"/machines/*/; do
-    [[ ! -d $machine ]] || power_off "$(basename "$machine")"
+    [[ -d $machine ]] || continue
+    power_off "$(basename "$machine")"
+    remove_disk "$(basename "$machine")"
   done
   stop_network
   rm -rf --one-file-system "$RUN"
@@ -66,6 +71,12 @@ case $command:$# in
   stop:1) require_machine "$1" && power_off "$1" ;;
   start:1) require_machine "$1" && power_on "$1" && await_ssh "$1" ;;
   reimage:1) require_machine "$1" && reimage "$1" ;;
+  cut:1) require_running "$1" && cut_cable "$1" ;;
+  mend:1) require_running "$1" && mend_cable "$1" ;;
+  freeze:1) require_running "$1" && freeze_machine "$1" ;;
+  thaw:1) require_running "$1" && thaw_machine "$1" ;;
+  fill:1) require_small_disk "$1" && fill_disk "$1" ;;
+  free:1) require_small_disk "$1" && free_disk "$1" ;;
   supervise:1) supervise "$1" ;;
   *) usage ;;
 esac

@@ -4,6 +4,8 @@ import { checkout, start, succeeded } from "./process";
 
 const { devDependencies } = JSON.parse(readFileSync(join(checkout, "package.json"), "utf8"));
 const run = async (cwd, command, ...args) => (await succeeded(start(command, args, { cwd }))).stdout.trim();
+const npmInstall = (folder, ...sources) =>
+  run(folder, "npm", "install", "--no-audit", "--no-fund", "--prefer-offline", ...sources);
 
 /** The package as `npm pack` makes it. */
 export async function tarball(lab) {
@@ -29,6 +31,9 @@ export async function install(lab, source) {
   );
   mkdirSync(folder);
   writeFileSync(join(folder, "package.json"), "{}");
-  await run(folder, "npm", "install", "--no-audit", "--no-fund", "--prefer-offline", source, ...peers);
+  await npmInstall(folder, source, ...peers);
   return folder;
 }
+
+/** Puts another build of the package at the same path in a project that `install` made, as a user's update does. */
+export const switchPackage = (installedIn, source) => npmInstall(installedIn, source);

@@ -4,9 +4,11 @@ import { checkout, start, succeeded } from "./process";
 /**
  * Boots blank machines in a lab named for the scenario, and returns what `lab up` prints with the lab's commands.
  * `parts` are the optional parts to build: provider, newer, ecr, ingress. With LAB_KEEP set, `down` leaves the lab up.
+ * With `smallDisks`, each machine has a disk of its own in memory, which `fill` needs.
  */
-export async function startLab(name, machines, parts = []) {
+export async function startLab(name, machines, parts = [], { smallDisks = false } = {}) {
   const env = { ...process.env, LAB_NAME: name, LAB_PARTS: parts.join(" "), INIT_CWD: checkout, NO_COLOR: "1" };
+  if (smallDisks) env.LAB_SMALL_DISKS = "1";
   const begin = (args, { cwd = checkout, ...options } = {}) =>
     start(join(checkout, "test/lab/lab.sh"), args, { ...options, env: { ...env, INIT_CWD: cwd, ...options.env } });
   const command = async (args, options = {}) => (await succeeded(begin(args, options))).stdout.trim();
@@ -32,6 +34,15 @@ export async function startLab(name, machines, parts = []) {
     stop: (machine) => command(["stop", machine]),
     start: (machine) => command(["start", machine]),
     reimage: (machine) => command(["reimage", machine]),
+    /** Pulls out a machine's network cable. `mend` returns once its sshd can be reached again. */
+    cut: (machine) => command(["cut", machine]),
+    mend: (machine) => command(["mend", machine]),
+    /** Stops all of a machine's processes. Connections to it open, and get no answer. */
+    freeze: (machine) => command(["freeze", machine]),
+    thaw: (machine) => command(["thaw", machine]),
+    /** Leaves a machine's disk with no free block. /var/lib/containerd and /run are not on it. */
+    fill: (machine) => command(["fill", machine]),
+    free: (machine) => command(["free", machine]),
     down: () => (process.env.LAB_KEEP ? undefined : command(["down"])),
     /** `nodes` for machines that are named as their Nodes. */
     nodes: (...names) => Object.fromEntries(names.map((node) => [node, { host: described.hosts[node] }])),

@@ -1,8 +1,7 @@
-import { once } from "node:events";
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { CLI, checkout, succeeded } from "./process";
+import { runningUp } from "./running-up";
 
 /** The usual program: a control plane, and any pools by name. Arguments are laid over the lab's own. */
 export function clusterProgram({ kubeadm, lab }, { controlPlane, pools = {} }) {
@@ -37,12 +36,13 @@ module.exports = {
 
 /**
  * A Pulumi project and stack in the lab. All that `pulumi` prints is also in pulumi.log in its folder.
- * With `installedIn`, its programs use the packages of that npm project and not the checkout.
+ * With `installedIn`, its programs and `cli` use the packages of that npm project and not the checkout.
  */
 export async function createStack(lab, name = "test", { installedIn } = {}) {
   const cwd = join(lab.folder, `project-${name}`);
   const log = join(cwd, "pulumi.log");
   const kubeconfig = join(cwd, "kubeconfig");
+  const cli = installedIn ? join(installedIn, "node_modules/pulumi-kubeadm/dist/cli.js") : CLI;
   mkdirSync(cwd, { recursive: true });
   symlinkSync(join(installedIn ?? checkout, "node_modules"), join(cwd, "node_modules"));
   writeFileSync(join(cwd, "package.json"), "{}");
@@ -79,16 +79,17 @@ export async function createStack(lab, name = "test", { installedIn } = {}) {
       if (status === 0) throw new Error(`pulumi ${args[0]} should have failed:\n${output}`);
       return output;
     },
+    /** Starts an `up` that the test can watch, interrupt and kill: see `runningUp`. It does not update `outputs`. */
+    begin(...flags) {
+      const started = lab.spawn(["pulumi", ...UP, ...flags, "--non-interactive"], { cwd, log, detached: true });
+      return runningUp(started, () => stack.pulumi("cancel", "--yes"));
+    },
     /** Starts an `up`, and kills it once it has printed `moment`, or once that function is true. */
     async killAt(moment) {
-      const { child, seen, done } = lab.spawn(["pulumi", ...UP, "--non-interactive"], { cwd, log, detached: true });
-      while (!(moment instanceof RegExp ? moment.test(seen.output) : await moment())) {
-        if (child.exitCode !== null) throw new Error(`pulumi up ended before ${moment}:\n${(await done).output}`);
-        await sleep(50);
-      }
-      process.kill(-child.pid, "SIGKILL");
-      await once(child, "exit");
-      await stack.pulumi("cancel", "--yes");
+      const run = stack.begin();
+      const reached = await run.reaches(moment);
+      const { output } = await run.kill();
+      if (!reached) throw new Error(`pulumi up ended before ${moment}:\n${output}`);
     },
     pulumi: async (...args) => (await succeeded(begin(...args))).output,
     destroy: () => stack.pulumi("destroy", "--yes", "--skip-preview"),
@@ -97,8 +98,18 @@ export async function createStack(lab, name = "test", { installedIn } = {}) {
       const { steps = [] } = JSON.parse(await quietly("preview", "--json"));
       return steps.filter(({ op }) => op !== "same").map(({ op, urn }) => `${op} ${urn.split("::").at(-1)}`);
     },
+    /** The state as text, with its secrets encrypted. */
+    exportState: () => quietly("stack", "export"),
+    importState: (state) => lab.run(["pulumi", "stack", "import", "--non-interactive"], { cwd, log, input: state }),
+    /** The URN of the one resource with this name, such as "main/roster" or "general/w1/prepare". */
+    async urn(childName) {
+      const { resources = [] } = JSON.parse(await stack.exportState()).deployment;
+      const urns = new Set(resources.map(({ urn }) => urn).filter((urn) => urn.endsWith(`::${childName}`)));
+      if (urns.size !== 1) throw new Error(`The stack has ${urns.size} resources named ${childName}.`);
+      return [...urns][0];
+    },
     /** The companion command, in this project's folder. Returns its status, stdout and output. */
-    cli: (...args) => lab.spawn(["node", CLI, ...args], { cwd, log }).done,
+    cli: (...args) => lab.spawn(["node", cli, ...args], { cwd, log }).done,
     printed: () => readFileSync(log, "utf8"),
     /** With the exported kubeconfig. Returns stdout. */
     kubectl: (...args) => lab.run(["kubectl", "--kubeconfig", kubeconfig, ...args]),

@@ -10,10 +10,26 @@ supervisor_of() {
   pid=$(cat "$RUN/machines/$1/pid" 2>/dev/null) && grep -qzx "LAB_MACHINE=$LAB_NAME/$1" "/proc/$pid/environ" 2>/dev/null && echo "$pid"
 }
 
+# The tmpfs is mounted outside the machine, and so outlasts a power cut. Images are large, and stay on the host's disk.
+mount_small_disk() {
+  local machine=$RUN/machines/$1
+  mkdir -p "$machine"/{disk,containerd}
+  mount -t tmpfs -o "size=$SMALL_DISK_SIZE,mode=755" tmpfs "$machine/disk"
+  ln -s ../containerd "$machine/disk/containerd"
+}
+
+has_small_disk() { mountpoint -q "$RUN/machines/$1/disk"; }
+
+remove_disk() {
+  if has_small_disk "$1"; then umount --lazy "$RUN/machines/$1/disk"; fi
+  rm -rf --one-file-system "$RUN/machines/$1"/{disk,containerd}
+}
+
 install_disk() {
   local name=$1 disk=$RUN/machines/$1/disk root
   root=$(machine_root)
   ln -sfn "$root" "$RUN/machines/$name/base"
+  if [[ $LAB_SMALL_DISKS == 1 ]]; then mount_small_disk "$name"; fi
   mkdir -p "$disk"/{work,containerd,upper/etc/ssh/authorized,upper/etc/ssh/sshd_config.d}
   # An upper-case hostname that all machines share, as clones have: the product must not depend on it.
   echo Blank-Machine >"$disk/upper/etc/hostname"
@@ -66,6 +82,7 @@ address add $SUBNET.$number/24 dev eth0
 link set eth0 up
 route add default via $GATEWAY
 COMMANDS
+  [[ ! -e $RUN/machines/$1/cut ]] || set_link "$1" down
 }
 
 unplug() {
@@ -106,12 +123,12 @@ power_off() {
   [[ -f $machine/cgroups ]] || return 0
   unplug "$1"
   await 60 "$1 to stop" remove_cgroups "$machine/cgroups"
-  rm -f "$machine/cgroups" "$machine/pid"
+  rm -f "$machine"/{cgroups,pid,cut}
 }
 
 reimage() {
   power_off "$1"
-  rm -rf --one-file-system "$RUN/machines/$1/disk"
+  remove_disk "$1"
   power_on "$1"
   await_ssh "$1"
 }

@@ -5,6 +5,9 @@
 LAB_NAME=${LAB_NAME:-default}
 # The optional parts to build.
 LAB_PARTS=${LAB_PARTS-provider newer ecr ingress}
+# With 1, each new machine gets a disk of its own in memory, which can be filled.
+LAB_SMALL_DISKS=${LAB_SMALL_DISKS:-}
+SMALL_DISK_SIZE=4g
 
 CACHE=${LAB_CACHE:-/var/cache/pulumi-kubeadm-lab}
 RUN=/var/tmp/pulumi-kubeadm-lab/$LAB_NAME
