@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 # What `npm test` has time for on a new machine with two cores. Every other scenario is in test:long.
-QUICK=(layouts create single rescue)
+QUICK=(layouts create single rescue release)
 
 skipped=()
 failed=()

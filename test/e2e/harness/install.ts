@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { checkout, start, succeeded } from "./process";
 
@@ -11,6 +11,20 @@ const npmInstall = (folder, ...sources) =>
 export async function tarball(lab) {
   const name = await run(checkout, "npm", "pack", "--silent", "--ignore-scripts", "--pack-destination", lab.folder);
   return join(lab.folder, name);
+}
+
+/** The package of a commit in the checkout's history, built and packed in the lab's folder. */
+export async function tarballOfCommit(lab, commit) {
+  const folder = join(lab.folder, `commit-${commit}`);
+  mkdirSync(folder);
+  await run(checkout, "git", "archive", `--output=${folder}.tar`, commit);
+  await run(folder, "tar", "-xf", `${folder}.tar`);
+  // The libraries are bundled, so the checkout's serve only while they are the ones that the commit locked.
+  const [then, now] = [folder, checkout].map((one) => readFileSync(join(one, "package-lock.json"), "utf8"));
+  if (then === now) symlinkSync(join(checkout, "node_modules"), join(folder, "node_modules"));
+  else await run(folder, "npm", "ci", "--no-audit", "--no-fund", "--prefer-offline", "--ignore-scripts");
+  // Packing runs the build.
+  return join(folder, await run(folder, "npm", "pack", "--silent", "--ignore-scripts=false"));
 }
 
 /** A git URL of the checkout's files as they are now, committed or not. */

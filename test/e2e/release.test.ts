@@ -1,0 +1,121 @@
+// What users of the released package meet when they update it.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { allReady, containersOn, deploy, readiness, traces, webServer } from "./harness/cluster";
+import { install, switchPackage, tarball, tarballOfCommit } from "./harness/install";
+import { startLab } from "./harness/lab";
+import { DATA } from "./harness/probe";
+import { checkout, eventually } from "./harness/process";
+import { createStack } from "./harness/stack";
+
+const RELEASE = "6236632";
+const FIRST = ["cp1", "w1"];
+const LOGIN = { apiVersion: "v1", kind: "Secret", metadata: { name: "login" }, stringData: { word: "precious" } };
+
+/** Where the release leaves its functions on a node, and one of them that `status` needs and one that `backup` needs. */
+const nodeScript = (name) => `/var/lib/pulumi-kubeadm/staged/${name}/node.sh`;
+const NEEDED = "changed_paths|take_backup";
+
+describe("a cluster that the released package made", () => {
+  let lab, stack, oldBackup;
+  const write = (worker, reconcile = undefined) =>
+    stack.write({
+      controlPlane: { nodes: lab.nodes("cp1"), reconcile },
+      pools: { general: { nodes: lab.nodes(worker), reconcile } },
+    });
+  const webNodes = async () => (await stack.get("pods", "-l", "app=web")).items.map(({ spec }) => spec.nodeName);
+
+  /** Runs the companion command, which must succeed. Returns its stdout. */
+  async function cli(...args) {
+    const { status, stdout, output } = await stack.cli(...args);
+    expect(status, output).toBe(0);
+    return stdout.trim();
+  }
+
+  async function expectStatusAndBackup() {
+    expect(JSON.parse(await cli("status", "--json")).machines).toMatchObject(
+      FIRST.map((name) => ({ name, ready: true, kubeletVersion: lab.versions[0], drift: [] })),
+    );
+    expect(await lab.run(["tar", "-tzf", await cli("backup")])).toContain("snapshot.db");
+  }
+
+  /** Starts a watch, and gives a function that returns a line for each version of a Node that there has been since. */
+  async function watchCordons() {
+    const row = 'jsonpath={.metadata.name} cordoned={.spec.unschedulable}{"\\n"}';
+    const kubeconfig = join(stack.cwd, "kubeconfig");
+    const { child, seen } = lab.spawn(["kubectl", "--kubeconfig", kubeconfig, "get", "nodes", "--watch", "-o", row]);
+    onTestFinished(() => void child.kill());
+    await eventually(30, () => expect(seen.stdout).toContain("w1 cordoned="));
+    return () => {
+      expect(child.exitCode, `The watch ended early:\n${seen.output}`).toBeNull();
+      return seen.stdout;
+    };
+  }
+
+  beforeAll(async () => {
+    lab = await startLab("release", [...FIRST, "w2"]);
+    const installedIn = await install(lab, await tarballOfCommit(lab, RELEASE));
+    stack = await createStack(lab, "test", { installedIn });
+    await write("w1").up();
+    await deploy(stack, DATA, LOGIN, ...webServer("web"));
+    await stack.kubectl("rollout", "status", "-n", "kube-system", "deployment/coredns", "--timeout=180s");
+    await eventually(60, () => cli("status"));
+    oldBackup = await cli("backup");
+
+    await switchPackage(installedIn, await tarball(lab));
+    // Both builds may have the same version number.
+    const digest = (folder) => readFileSync(join(folder, "dist/digest"), "utf8");
+    expect(digest(join(installedIn, "node_modules/pulumi-kubeadm"))).toBe(digest(checkout));
+  });
+  afterAll(() => lab?.down());
+
+  test("has a clean status and gives a backup, before any `up` with today's package", expectStatusAndBackup);
+
+  test.each([
+    ["have other names", `s/\\b(${NEEDED})\\b/old_\\1/g`],
+    ["fail", `s/^(${NEEDED})\\(\\) \\{/& exit 97;/`],
+  ])("still does when the functions on its nodes %s", async (_, edit) => {
+    const onEach = (script) => Promise.all(FIRST.map((name) => lab.ssh(name, `F=${nodeScript(name)}; ${script}`)));
+    await onEach("cp -p $F /root/node.sh");
+    try {
+      await onEach(`sed -Ei '${edit}' $F && ! cmp -s $F /root/node.sh`);
+      await expectStatusAndBackup();
+    } finally {
+      await onEach("mv /root/node.sh $F");
+    }
+  });
+
+  test("has no container restarted and no node drained by that `up`, and then shows no change", async () => {
+    const before = await containersOn(lab, FIRST);
+    const cordons = await watchCordons();
+    expect(await stack.up()).not.toContain("draining");
+    expect(cordons()).not.toContain("cordoned=true");
+    expect(await containersOn(lab, FIRST)).toEqual(before);
+    expect(await stack.plan()).toEqual([]);
+  });
+
+  test("takes a new worker, and drains, removes and wipes the old one", async () => {
+    expect(await webNodes()).toEqual(["w1"]);
+    expect(await write("w2").up()).toContain("draining w1");
+    await stack.kubectl("rollout", "status", "deployment/web", "--timeout=120s");
+    expect(await webNodes()).toEqual(["w2"]);
+    expect(await readiness(stack)).toEqual(allReady("cp1", "w2"));
+    expect(await traces(lab, "w1")).toBe("");
+  });
+
+  test("comes back from the release's backup, which knows the old worker and not the new one", async () => {
+    await stack.apply({ ...DATA, data: { word: "spoiled" } });
+    await stack.kubectl("delete", "secret/login");
+    await cli("restore", oldBackup, "--yes");
+    await write("w2", "restored").up();
+    expect((await stack.get("configmap/data")).data).toEqual(DATA.data);
+    expect(atob((await stack.get("secret/login")).data.word)).toBe(LOGIN.stringData.word);
+    expect(await readiness(stack)).toEqual(allReady("cp1", "w2"));
+  });
+
+  test("is wiped by `destroy`", async () => {
+    await stack.destroy();
+    for (const machine of [...FIRST, "w2"]) expect(await traces(lab, machine), machine).toBe("");
+  });
+});
