@@ -1,6 +1,5 @@
 // The steps that run on the operator's machine from the installed package. Their logic is in ../runner.
 import { readFileSync } from "node:fs";
-import { relative } from "node:path";
 import { local } from "@pulumi/command";
 import * as pulumi from "@pulumi/pulumi";
 import { cleanSsh } from "../model/connection";
@@ -11,21 +10,13 @@ import { builtFile } from "../package-files";
 import type { JoinRequest, PrepareRequest, ReleaseRequest, ReleaseResult, Request } from "../runner/requests";
 import type { Ownership } from "../steps/prepare";
 import { compress } from "../steps/remote";
+import { runnerPath } from "./runner-path";
 import { untraced } from "./untraced";
 
 type Options = pulumi.CustomResourceOptions;
 
 /** Of the runner and the scripts, so that a version which changes them prepares every machine again. */
 const RUNNER_DIGEST = readFileSync(builtFile("digest"), "utf8");
-
-/**
- * Relative where the CLI started the program, so that another checkout shows no change. An inline program of the
- * Automation API has no such variable, and its steps run in another folder than it does.
- */
-function runnerPath(): string {
-  const path = builtFile("runner.js");
-  return process.env.PULUMI_NODEJS_MONITOR ? relative(process.cwd(), path) : path;
-}
 
 /** With keys in order, so that the order in a program makes no diff. */
 function requestText(request: Request): string {
