@@ -182,3 +182,50 @@ describe("an ingress on one control-plane node and one worker", () => {
     expect(await traces(lab, "w1")).toBe("");
   });
 });
+
+function inNamedNamespace({ cluster, kubeadm, lab }, { ingress }) {
+  const made = cluster({ controlPlane: { taints: [], nodes: { cp1: { host: lab.hosts.cp1 } } } });
+  const options = { provider: made.plane.provider };
+  if (ingress) new kubeadm.NginxIngress("ingress", { namespace: "edge", ...ingress }, options);
+  return made;
+}
+
+// A provider before 4.29 adopts every object, so only a later one shows that the namespace is treated apart.
+describe("an ingress whose objects exist already", () => {
+  let lab, stack;
+
+  const write = (ingress) => stack.write({ ingress }, inNamedNamespace);
+  const uid = async (...object) => (await stack.get(...object)).metadata.uid;
+  const controller = ["daemonset", "ingress-nginx-controller", "-n", "edge"];
+  const upWith = (env) =>
+    lab.run(["pulumi", "up", "--yes", "--skip-preview", "--non-interactive"], { cwd: stack.cwd, env });
+
+  beforeAll(async () => {
+    lab = await startLab("readded", ["cp1"], ["provider", "ingress"]);
+    stack = await createStack(lab);
+    await write({}).up();
+  });
+  afterAll(() => lab?.down());
+
+  test("is added again in the named namespace that its removal left", async () => {
+    const namespace = await uid("namespace", "edge");
+    await write(undefined).up();
+    await write({}).up();
+    expect(await uid("namespace", "edge")).toBe(namespace);
+    expect(await stack.plan()).toEqual([]);
+  });
+
+  test("is taken over by a stack that lost its state, only when that is allowed, and can then be changed", async () => {
+    const before = await uid(...controller);
+    await stack.pulumi("stack", "rm", "--force", "--yes");
+    await stack.pulumi("stack", "init", "test");
+    expect(await write({}).fails()).toMatch(/already exists|field conflict/);
+
+    await upWith({ PULUMI_K8S_UPSERT_EXISTING_OBJECTS: "true", PULUMI_K8S_ENABLE_PATCH_FORCE: "true" });
+    await stack.up();
+    write({ image: NEW_IMAGE });
+    await upWith({ PULUMI_K8S_ENABLE_PATCH_FORCE: "true" });
+    const { metadata, spec } = await stack.get(...controller);
+    expect([metadata.uid, spec.template.spec.containers[0].image]).toEqual([before, NEW_IMAGE]);
+  });
+});

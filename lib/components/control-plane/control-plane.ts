@@ -1,5 +1,6 @@
 import { Provider } from "@pulumi/kubernetes/provider";
 import * as pulumi from "@pulumi/pulumi";
+import { offerAdoptingProvider } from "../../engine/adopting-provider";
 import { afterCheck, requireShape } from "../../engine/arguments";
 import { recordLifetime } from "../../engine/lifetime";
 import type { ClusterOutputs } from "../../model/args/cluster";
@@ -55,12 +56,12 @@ export class ControlPlane extends pulumi.ComponentResource {
     recordLifetime(cluster, lifetime);
     this.#makeProvider = () => {
       // Without clusterIdentifier, a new server address would replace every Kubernetes resource.
-      const provider = new Provider(
-        `${name}/provider`,
-        { kubeconfig: this.kubeconfig, clusterIdentifier: cluster.id },
-        { parent: this },
-      );
+      const config = { kubeconfig: this.kubeconfig, clusterIdentifier: cluster.id };
+      const provider = new Provider(`${name}/provider`, config, { parent: this });
       recordLifetime(provider, lifetime);
+      // Before 4.29 the SDK drops this setting, and the provider adopts without it.
+      const adopting = { ...config, upsertExistingObjects: true };
+      offerAdoptingProvider(provider, () => new Provider(`${name}/adopting-provider`, adopting, { parent: this }));
       return provider;
     };
     this.registerOutputs({ cluster, ...outputs });

@@ -22,7 +22,7 @@ export function createNamespace(site: Installation): pulumi.Resource[] {
   const metadata = own
     ? site.metadata((_, { namespace }) => ({ name: namespace, clusterWide: true, labels }))
     : site.from([], ({ namespace }) => ({ name: namespace, labels }));
-  const options = site.options(own ? {} : { retainOnDelete: true });
+  const options = own ? site.options() : site.retainedOptions();
   return [new core.Namespace(site.child("namespace"), { metadata }, options)];
 }
 

@@ -1,4 +1,5 @@
 import * as pulumi from "@pulumi/pulumi";
+import { adoptingProvider } from "../../engine/adopting-provider";
 import { checked, known } from "../../engine/known";
 import { clusterLifetime } from "../../engine/lifetime";
 import {
@@ -64,6 +65,11 @@ export class Installation {
   /** Options for an object that goes with its cluster, so that destroying both never has to reach the API server. */
   options(more: pulumi.CustomResourceOptions = {}): pulumi.CustomResourceOptions {
     return { parent: this.component, deletedWith: clusterLifetime(this.provider)?.init, ...more };
+  }
+
+  /** Options for an object that is never deleted, and that a later installation therefore finds in its place. */
+  retainedOptions(): pulumi.CustomResourceOptions {
+    return this.options({ retainOnDelete: true, provider: adoptingProvider(this.provider) });
   }
 
   warn(text: string): Promise<void> {
