@@ -41,8 +41,9 @@ bundle("index", "lib/index.ts");
 bundle("aws", "lib/aws.ts");
 bundle("cli", "lib/cli/main.ts");
 bundle("project", "lib/project/main.ts");
-// This text is kept in every stack's state.
+// These two are kept in every stack's state.
 bundle("operator", "lib/operator/main.ts", { minify: true });
+bundle("guard", "lib/operator/guard.ts", { minify: true });
 const runner = bundle("runner", "lib/runner/main.ts");
 writeFileSync("dist/THIRD-PARTY-LICENSES", [...libraries].sort().map(notice).join("\n---\n\n"));
 

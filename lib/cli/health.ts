@@ -33,6 +33,12 @@ function readinessProblems(ready: string | undefined): string[] {
   ];
 }
 
+function alarmProblem(alarm: string): string {
+  return alarm === "NOSPACE"
+    ? "etcd has the alarm NOSPACE: it is full, and takes no writes. Raise quota-backend-bytes in etcd.extraArgs and run pulumi up."
+    : `etcd has the alarm ${alarm}. See etcdctl alarm list and etcd's log there.`;
+}
+
 /** Renewal is due when a third is left, and the kubelet's at the latest when a tenth is. */
 function certificateProblems(certificates: { left: number; life: number; file: string }[]): string[] {
   return certificates
@@ -66,6 +72,10 @@ function memberHealth(report: Report, role: Role): Omit<Health, "component" | "n
     problems: [
       ...readinessProblems(ready),
       ...unhealthy.map((pod) => `${pod} is not healthy. See crictl ps -a and crictl logs there.`),
+      ...report.all("alarm").map(alarmProblem),
+      ...report
+        .all("cordoned")
+        .map(() => "A run cordoned it and did not finish. Correct or undo the edit, and run pulumi up."),
       ...drift.map((what) => `${what}. To put it back, ${RECONCILE}.`),
       ...report.all("failed").map((unit) => `${unit} failed when it last ran. See journalctl -u ${unit} there.`),
       ...certificateProblems(certificates),

@@ -2,9 +2,10 @@ import type * as pulumi from "@pulumi/pulumi";
 import type { ClusterMember } from "../model/args/cluster";
 
 export interface Lifetime {
-  /** It is never replaced, so it lives exactly as long as the control plane. */
+  controlPlane: pulumi.Resource;
+  /** The step that made the cluster. */
   init: pulumi.Resource;
-  /** The control plane's. */
+  /** The control plane's claim. */
   claim: pulumi.Output<string>;
   /** With these a pool's workers join while newcomers still join the control plane. */
   run: {
@@ -12,8 +13,8 @@ export interface Lifetime {
     machines: pulumi.Output<Record<string, ClusterMember>>;
     /** The name of one that has joined. */
     member: pulumi.Output<string>;
-    /** After it, every member has the wanted version. */
-    converged: pulumi.Resource;
+    /** After these, every member has the wanted version. */
+    converged: pulumi.Resource[];
     settled: pulumi.Resource;
   };
 }

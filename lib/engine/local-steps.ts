@@ -1,21 +1,44 @@
-// The steps on the operator's machine that work from state alone. Their logic is in ../operator.
+// The steps on the operator's machine that work from state alone. The logic of all but `claim` is in ../operator.
 import { readFileSync } from "node:fs";
 import { local } from "@pulumi/command";
 import * as pulumi from "@pulumi/pulumi";
 import { decodeMemory, pack } from "../operator/encoding";
-import { type Departures, loader, type Machine, type Request, type Roster, type Target } from "../operator/protocol";
-import { departuresOf } from "../operator/roster";
+import {
+  type GuardRequest,
+  loader,
+  type NoticeRequest,
+  type Request,
+  type RetireRequest,
+  type Roster,
+  type RosterRequest,
+  type Target,
+} from "../operator/protocol";
 import { builtFile } from "../package-files";
 import { compress, RUN_STDIN } from "../steps/remote";
 import { retireProgram, wipeProgram } from "../steps/wipe";
+import { printedBy } from "./skipped-steps";
 import { untraced } from "./untraced";
 
 type Options = pulumi.CustomResourceOptions;
 type Inputs<T> = { [K in keyof T]: pulumi.Input<T[K]> };
+type ArgsOf<T> = Inputs<Omit<T, "step" | "remote">>;
 
 const NODE = ["node", "-e"];
 const CLAIM_PROGRAM =
   'console.log(JSON.stringify({version:1,claim:require("crypto").randomBytes(16).toString("hex"),defaultOwner:JSON.parse(process.env.DEFAULT_OWNER)}))';
+const EVERY_PHASE = { create: loader("create"), update: loader("update"), delete: loader("delete") };
+
+function bundledStep(
+  name: string,
+  commands: local.CommandArgs,
+  { bundle, input }: { bundle: string; input: pulumi.Output<unknown> },
+  opts: Options,
+): local.Command {
+  const program = readFileSync(builtFile(bundle), "utf8");
+  const stdin = pulumi.secret(input.apply((input) => compress(JSON.stringify({ program, input }))));
+  const args = { ...commands, interpreter: NODE, stdin, logging: "stderr" } as const;
+  return untraced(() => new local.Command(name, args, { ...opts, additionalSecretOutputs: ["stdout", "stderr"] }));
+}
 
 function operatorStep(
   name: string,
@@ -23,12 +46,7 @@ function operatorStep(
   request: pulumi.Output<Request>,
   opts: Options,
 ): local.Command {
-  const program = readFileSync(builtFile("operator.js"), "utf8");
-  const stdin = pulumi.secret(
-    request.apply((resolved) => compress(JSON.stringify({ program, input: pack(resolved) }))),
-  );
-  const args = { ...commands, interpreter: NODE, stdin, logging: "stderr" } as const;
-  return untraced(() => new local.Command(name, args, { ...opts, additionalSecretOutputs: ["stdout", "stderr"] }));
+  return bundledStep(name, commands, { bundle: "operator.js", input: request.apply(pack) }, opts);
 }
 
 export interface Claim {
@@ -41,45 +59,68 @@ export function claimStep(name: string, defaultOwner: pulumi.Input<string>, opts
   const environment = { DEFAULT_OWNER: pulumi.jsonStringify(defaultOwner) };
   const args = { create: CLAIM_PROGRAM, interpreter: NODE, environment, logging: "stderr" } as const;
   const resource = untraced(() => new local.Command(name, args, { ...opts, ignoreChanges: Object.keys(args) }));
-  return pulumi.unsecret(resource.stdout).apply((stdout) => {
+  return pulumi.unsecret(printedBy(resource)).apply((stdout) => {
     const printed: Claim = JSON.parse(stdout);
     return { claim: printed.claim, defaultOwner: printed.defaultOwner };
   });
 }
 
-export type RosterArgs = Inputs<{ claim: string; wipe: boolean; machines: Record<string, Machine> }>;
-
-/** Records who is listed and who has left. Its delete wipes the machines. `departures` is secret. */
-export function rosterStep(
-  name: string,
-  args: RosterArgs,
-  opts: Options,
-): { resource: local.Command; departures: pulumi.Output<Departures> } {
-  const request = pulumi.output(args).apply(({ claim, wipe, machines }): Request => {
-    const listed = byName(machines, ({ host, ssh, offline, id }) => ({ host, ssh, offline, id }));
-    return { step: "roster", claim, wipe, machines: listed, remote: { command: RUN_STDIN, text: wipeProgram() } };
-  });
-  const resource = operatorStep(name, { create: loader("up"), delete: loader("delete") }, request, opts);
-  return { resource, departures: resource.stdout.apply((stdout) => departuresOf(decodeMemory<Roster>(stdout))) };
+export interface RosterStep {
+  resource: local.Command;
+  /** Secret. */
+  memory: pulumi.Output<Roster>;
 }
 
-export type RetireArgs = Inputs<{
-  claim: string;
-  owner: string;
-  members: Record<string, Target>;
-  drain: { timeoutSeconds: number; force: boolean };
-  /** The size of the pool, which bounds the time that the delete may take. */
-  nodeCount: number;
-}>;
+/** Records who is listed and who has left. Its delete wipes the machines. */
+export function rosterStep(name: string, args: ArgsOf<RosterRequest>, opts: Options): RosterStep {
+  const request = pulumi.output(args).apply(
+    ({ machines, digests, ...rest }): Request => ({
+      step: "roster",
+      ...rest,
+      machines: byName(machines, ({ host, ssh, offline, id }) => ({ host, ssh, offline, id })),
+      digests: byName(digests, (digest) => digest),
+      remote: { command: RUN_STDIN, text: wipeProgram() },
+    }),
+  );
+  const resource = operatorStep(name, { create: loader("create"), delete: loader("delete") }, request, opts);
+  return { resource, memory: printedBy(resource).apply((stdout) => decodeMemory<Roster>(stdout)) };
+}
 
-/** Does nothing until it is deleted. Then a control-plane member drains and removes the pool's Nodes. */
-export function retireStep(name: string, args: RetireArgs, opts: Options): local.Command {
-  const request = pulumi.output(args).apply(({ claim, owner, members, drain, nodeCount }): Request => {
-    const targets = byName(members, ({ host, ssh }) => ({ host, ssh }));
+/** When it is deleted, a control-plane member drains and removes the pool's Nodes. */
+export function retireStep(name: string, args: ArgsOf<RetireRequest>, opts: Options): local.Command {
+  const request = pulumi.output(args).apply(({ members, ...rest }): Request => {
     const remote = { command: RUN_STDIN, text: retireProgram() };
-    return { step: "retire", claim, owner, members: targets, drain, nodeCount, remote };
+    return { step: "retire", ...rest, members: targetsOf(members), remote };
+  });
+  return operatorStep(name, EVERY_PHASE, request, opts);
+}
+
+/** Does nothing until it is deleted. Then it tells the pool's roster whether the whole cluster goes. */
+export function noticeStep(name: string, args: ArgsOf<NoticeRequest>, opts: Options): local.Command {
+  const request = pulumi.output(args).apply(({ claim, controlPlane }): Request => {
+    const remote = { command: RUN_STDIN, text: wipeProgram() };
+    return {
+      step: "notice",
+      claim,
+      controlPlane: { ...controlPlane, members: targetsOf(controlPlane.members) },
+      remote,
+    };
   });
   return operatorStep(name, { delete: loader("delete") }, request, opts);
+}
+
+/** Keeps the steps in `dependsOn` from being deleted unless `parent`, their component, is deleted too. */
+export function guardStep(
+  name: string,
+  component: string,
+  opts: { parent: pulumi.Resource; dependsOn: pulumi.Resource[] },
+): local.Command {
+  const input = opts.parent.urn.apply((urn): GuardRequest => ({ component, urn }));
+  return bundledStep(name, EVERY_PHASE, { bundle: "guard.js", input }, { ...opts, deletedWith: opts.parent });
+}
+
+function targetsOf(members: Record<string, Target>): Record<string, Target> {
+  return byName(members, ({ host, ssh }) => ({ host, ssh }));
 }
 
 /** Maps a record and sorts it, so that the order of `nodes` makes no diff. */

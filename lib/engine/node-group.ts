@@ -1,29 +1,35 @@
 // The part of the step graph that both roles share. docs/architecture.md has the whole of it.
-import type { remote } from "@pulumi/command";
+import type { local, remote } from "@pulumi/command";
 import * as pulumi from "@pulumi/pulumi";
 import type { NodeArgs, NodeGroupArgs } from "../model/args/node";
 import { cleanSsh, REBOOT_DIAL_ERROR_LIMIT } from "../model/connection";
 import { type Facts, type FactsByName, parseFacts, twinProblems } from "../model/facts";
 import { byName, predecessors } from "../model/lanes";
+import type { Role } from "../model/node-plan";
 import { type GroupPlan, type NodePlan, nodePlan } from "../model/node-plan";
+import { UNKNOWN } from "../model/problems";
 import type { NodeSpec } from "../model/resolved";
-import type { ReleaseRequest } from "../runner/requests";
+import { departuresOf } from "../operator/roster";
+import type { PrepareRequest, ReleaseRequest } from "../runner/requests";
 import { type Admission, admitInput, parseAdmission } from "../steps/admit";
 import { adoptionProblems } from "../steps/adoption";
 import type { ListedNode, Membership } from "../steps/membership";
 import { resumeInput } from "../steps/on-node";
 import type { Ownership } from "../steps/prepare";
-import { parseSettlement, type Settlement, settleInput } from "../steps/settle";
+import { parseSettlement, removeInput, type Settlement, settleInput } from "../steps/settle";
 import type { WhenChecked } from "./arguments";
-import { refusal } from "./known";
-import { claimStep, rosterStep } from "./local-steps";
+import { known, refusal } from "./known";
+import { claimStep, guardStep, type RosterStep, rosterStep } from "./local-steps";
 import { type RemoteStepArgs, remoteStep, type Target } from "./remote-step";
-import { prepareRequest, prepareStep, releaseStep } from "./runner-steps";
+import { returnsIn } from "./returns";
+import { prepareRequest, prepareStep, releaseStep, requestDigest } from "./runner-steps";
+import { failUnlessFinished, printedBy } from "./skipped-steps";
 import { summarize, withoutSecrets } from "./summary";
 
 export interface NodeGroupOptions {
   parent: pulumi.ComponentResource;
   name: string;
+  role: Role;
   /** As messages name it. */
   component: string;
   args: NodeGroupArgs;
@@ -52,11 +58,21 @@ function factsOf(nodes: ListedNode[]): FactsByName {
   return Object.fromEntries(nodes.map((node) => [node.plan.name, node.facts]));
 }
 
+interface DigestedRequest {
+  request: PrepareRequest;
+  digest: string;
+}
+
+function digestedRequest(inputs: Parameters<typeof prepareRequest>): DigestedRequest {
+  const request = prepareRequest(...inputs);
+  return { request, digest: requestDigest(request) };
+}
+
 export class NodeGroup {
   readonly offline: string[];
   readonly nodes: PreparedNode[];
   readonly ownership: pulumi.Output<Ownership>;
-  readonly roster: ReturnType<typeof rosterStep>;
+  readonly roster: RosterStep;
   /** Resolves when every machine has passed its checks. */
   readonly facts: pulumi.Output<FactsByName>;
   private readonly listed: pulumi.Output<ListedNode[]>;
@@ -74,25 +90,35 @@ export class NodeGroup {
     this.ownership = pulumi
       .all([claim, group])
       .apply(([first, { args }]) => ({ claim: first.claim, owner: args.owner ?? first.defaultOwner }));
-    const machines = pulumi
-      .all([...plans.values()])
-      .apply((all) =>
-        Object.fromEntries(
-          all.map(({ name, node }) => [
-            name,
-            { host: node.host, ssh: cleanSsh(node.ssh), offline: node.offline, id: node.id },
-          ]),
-        ),
-      );
+    const requests = new Map(
+      [...plans].map(([node, plan]) => [node, pulumi.all([plan, this.ownership, peers]).apply(digestedRequest)]),
+    );
+    const all = pulumi.all([...requests.values()]) as pulumi.Output<DigestedRequest[]>;
     this.roster = rosterStep(
       this.childName("roster"),
-      { claim: this.ownership.claim, wipe: args.wipe ?? true, machines },
+      {
+        claim: this.ownership.claim,
+        owner: this.ownership.owner,
+        role: options.role,
+        wipe: args.wipe ?? true,
+        machines: all.apply((each) => Object.fromEntries(each.map(({ request: { plan } }) => [plan.name, plan.node]))),
+        digests: all.apply((each) =>
+          Object.fromEntries(each.map(({ request, digest }) => [request.plan.name, digest])),
+        ),
+      },
       { parent },
     );
+    const returnedIn = returnsIn(this.roster);
     const shown = group.apply(() => withoutSecrets(options.shown));
     this.nodes = [...plans]
       .filter(([node]) => !this.offline.includes(node))
-      .map(([node, plan]) => this.prepare(node, plan, shown, peers));
+      .map(([node, plan]) => {
+        const request = (requests.get(node) as pulumi.Output<DigestedRequest>).apply(async ({ request, digest }) => ({
+          ...request,
+          returnedIn: await returnedIn(node, digest),
+        }));
+        return this.prepare(node, plan, request, shown);
+      });
     this.listed = pulumi.output(this.nodes.map(({ plan, facts }) => ({ plan, facts }))).apply((listed) => {
       const nodes = listed as ListedNode[];
       const problems = [...twinProblems(factsOf(nodes)), ...adoptionProblems(nodes)];
@@ -114,28 +140,45 @@ export class NodeGroup {
     return remoteStep(this.childName(...parts), args, { ...opts, parent: this.options.parent });
   }
 
-  /** `admit`, and the wipe of the machines whose names it has given to others. */
+  /** Made before anything joins. `withDelete` are the component's other steps that have a delete. */
+  guard(withDelete: pulumi.Resource[] = []): pulumi.Resource {
+    const { component, parent } = this.options;
+    return guardStep(this.childName("guard"), component, { parent, dependsOn: [this.roster.resource, ...withDelete] });
+  }
+
+  /** `admit`, and the removal and wipe of the machines whose names go to others. */
   admit(
     member: pulumi.Output<Member>,
     after: pulumi.Resource[],
     deletedWith?: pulumi.Output<string>,
   ): { admission: pulumi.Output<Admission>; done: pulumi.Resource } {
-    const stdin = pulumi.all([this.membership(member), deletedWith]).apply((inputs) => admitInput(...inputs));
+    const inputs = pulumi.all([this.membership(member), deletedWith]);
+    const stdin = inputs.apply((given) => admitInput("admit", ...given));
     const step = this.step(["admit"], { target: member, stdin }, { dependsOn: after });
-    const admission = step.stdout.apply(parseAdmission);
-    return { admission, done: this.release("replaced", admission.keep) };
+    const admission = printedBy(step).apply(parseAdmission);
+    const removal = pulumi
+      .all([inputs, admission])
+      .apply(([given, { replaced }]) => (replaced.length > 0 ? admitInput("replace", ...given) : undefined));
+    return { admission, done: this.release("replaced", { member, removal, keep: admission.keep }) };
   }
 
-  /** One step on each node, in lanes. Returns the last step of each node. */
-  inLanes(lanes: number, make: (node: PreparedNode, after: pulumi.Resource[]) => pulumi.Resource): pulumi.Resource[] {
-    const before = predecessors(
-      this.nodes.map((node) => node.name),
-      lanes,
+  /** One step on each node, in lanes, after the steps in `after`. Returns the last step of each node. */
+  inLanes(
+    { lanes, after, first = [] }: { lanes: number; after: pulumi.Resource[]; first?: pulumi.Input<string[]> },
+    make: (node: PreparedNode, after: Promise<pulumi.Resource[]>) => pulumi.Resource,
+  ): pulumi.Resource[] {
+    const names = this.nodes.map((node) => node.name);
+    const order = known(first).then(
+      (given) => predecessors(names, lanes, given === UNKNOWN ? [] : (given as string[])),
+      () => predecessors(names, lanes),
     );
     const made = new Map<string | undefined, pulumi.Resource>();
     for (const node of this.nodes) {
-      const previous = made.get(before.get(node.name));
-      made.set(node.name, make(node, previous ? [previous] : []));
+      const waitsFor = order.then((before) => {
+        const previous = made.get(before.get(node.name));
+        return previous ? [previous] : after;
+      });
+      made.set(node.name, make(node, waitsFor));
     }
     return [...made.values()];
   }
@@ -144,7 +187,7 @@ export class NodeGroup {
   converge(
     { name, target, facts }: PreparedNode,
     stdin: pulumi.Input<string>,
-    after: pulumi.Resource[],
+    after: Promise<pulumi.Resource[]>,
   ): pulumi.Resource {
     const converge = this.step([name, "converge"], { target, stdin }, { dependsOn: after });
     if (this.options.args.maintenance === undefined) return converge;
@@ -159,17 +202,25 @@ export class NodeGroup {
     );
   }
 
-  /** `settle`, and the wipe of the machines that it has removed. */
+  /** `settle`, and the removal and wipe of the machines that are no longer listed. `printed` waits for all of it. */
   settle(
     member: pulumi.Output<Member>,
     admission: pulumi.Output<Admission>,
     after: pulumi.Resource[],
-  ): { step: remote.Command; settlement: pulumi.Output<Settlement> } {
+  ): { done: pulumi.Resource; printed: pulumi.Output<string>; settlement: pulumi.Output<Settlement> } {
+    const membership = this.membership(member);
     const stdin = pulumi
-      .all([this.membership(member), admission])
+      .all([membership, admission])
       .apply(([membership, { stamp }]) => settleInput(membership, stamp, new Date()));
     const step = this.step(["settle"], { target: member, stdin }, { dependsOn: after });
-    const settlement = pulumi.unsecret(step.stdout.apply(parseSettlement));
+    const settled = printedBy(step).apply(parseSettlement);
+    const removal = pulumi
+      .all([membership, settled])
+      .apply(([membership, { leaving }]) => (leaving.length > 0 ? removeInput(membership) : undefined));
+    const done = this.release("departed", { member, removal, keep: settled.keep });
+    void failUnlessFinished(done, this.options.parent, this.options.component);
+    const printed = pulumi.all([printedBy(step), done.urn]).apply(([stdout]) => stdout);
+    const settlement = pulumi.unsecret(printed.apply(parseSettlement));
     settlement.unhealthy.apply((names) => {
       if (names.length > 0)
         pulumi.log.warn(
@@ -177,8 +228,7 @@ export class NodeGroup {
           this.options.parent,
         );
     });
-    this.release("departed", settlement.keep);
-    return { step, settlement };
+    return { done, printed, settlement };
   }
 
   private plan(name: string): pulumi.Output<NodePlan> {
@@ -191,24 +241,23 @@ export class NodeGroup {
   private prepare(
     name: string,
     plan: pulumi.Output<NodePlan>,
+    request: pulumi.Output<PrepareRequest>,
     shown: pulumi.Output<unknown>,
-    peers: pulumi.Input<string[]>,
   ): PreparedNode {
     const target = plan.apply(({ node }) => ({ host: node.host, ssh: node.ssh }));
-    const request = pulumi.all([plan, this.ownership, peers]).apply((inputs) => prepareRequest(...inputs));
     const summary = pulumi.unsecret(
       shown.apply((shared) => withoutSecrets(this.options.args.nodes[name]).apply((own) => summarize(shared, own))),
     );
     const opts = { parent: this.options.parent, dependsOn: this.roster.resource };
     const step = prepareStep(this.childName(name, "prepare"), request, summary, opts);
-    return { name, plan, target, facts: step.stdout.apply(parseFacts) };
+    return { name, plan, target, facts: printedBy(step).apply(parseFacts) };
   }
 
   membership(member: pulumi.Output<Member>): pulumi.Output<Membership> {
     const { component, group, maxUnavailable } = this.options;
     return pulumi
-      .all([group, this.ownership, member, this.listed])
-      .apply(([group, ownership, { name, clusterId }, nodes]) => ({
+      .all([group, this.ownership, member, this.listed, this.roster.memory.revision])
+      .apply(([group, ownership, { name, clusterId }, nodes, revision]) => ({
         ...ownership,
         component,
         group,
@@ -217,16 +266,28 @@ export class NodeGroup {
         nodes,
         offline: this.offline,
         maxUnavailable,
+        revision,
       }));
   }
 
-  private release(which: "replaced" | "departed", keep: pulumi.Output<string[]>): pulumi.Resource {
+  /** `removal` is the input of the step that drains and takes out nodes on `member`, if there are any. */
+  private release(
+    which: "replaced" | "departed",
+    ledger: {
+      member: pulumi.Output<Member>;
+      removal: pulumi.Output<string | undefined>;
+      keep: pulumi.Output<string[]>;
+    },
+  ): local.Command {
     const { args, parent } = this.options;
     const request = pulumi
-      .all([this.ownership, args.wipe ?? true, this.roster.departures, this.facts, keep])
-      .apply(([{ claim }, wipe, departures, facts, keep]): ReleaseRequest => {
+      .all([this.ownership, this.roster.memory.apply(departuresOf), this.facts, pulumi.output(ledger)])
+      .apply(([{ claim }, departures, facts, { member, removal: stdin, keep }]): ReleaseRequest => {
         const nonces = Object.fromEntries(Object.entries(facts).map(([name, { nonce }]) => [name, nonce]));
-        return { step: "release", which, claim, wipe, departures, nonces, keep: keep.toSorted() };
+        const { name, host, ssh } = member;
+        const removal = stdin === undefined ? undefined : { member: { name, host, ssh: cleanSsh(ssh) }, stdin };
+        const wipe = args.wipe ?? true;
+        return { step: "release", which, claim, wipe, departures, nonces, keep: keep.toSorted(), removal };
       });
     return releaseStep(this.childName(`release-${which}`), request, { parent }).resource;
   }

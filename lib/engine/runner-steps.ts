@@ -1,4 +1,5 @@
 // The steps that run on the operator's machine from the installed package. Their logic is in ../runner.
+import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { local } from "@pulumi/command";
 import * as pulumi from "@pulumi/pulumi";
@@ -11,6 +12,7 @@ import type { JoinRequest, PrepareRequest, ReleaseRequest, ReleaseResult, Reques
 import type { Ownership } from "../steps/prepare";
 import { compress } from "../steps/remote";
 import { runnerPath } from "./runner-path";
+import { printedBy } from "./skipped-steps";
 import { untraced } from "./untraced";
 
 type Options = pulumi.CustomResourceOptions;
@@ -20,10 +22,13 @@ const RUNNER_DIGEST = readFileSync(builtFile("digest"), "utf8");
 
 /** With keys in order, so that the order in a program makes no diff. */
 function requestText(request: Request): string {
-  const text = JSON.stringify(request, (_key, value) =>
+  return JSON.stringify(request, (_key, value) =>
     isMap(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value,
   );
-  return compress(text);
+}
+
+export function requestDigest(request: Request): string {
+  return createHash("sha256").update(requestText(request)).digest("base64url").slice(0, 6);
 }
 
 /** `create` is only for people to read. */
@@ -40,7 +45,7 @@ function runnerStep(
         {
           ...args,
           interpreter: ["node", runnerPath()],
-          stdin: pulumi.secret(request.apply(requestText)),
+          stdin: pulumi.secret(request.apply((resolved) => compress(requestText(resolved)))),
           logging: "stderr",
         },
         { ...opts, additionalSecretOutputs: ["stdout", "stderr"] },
@@ -75,14 +80,14 @@ export function joinStep(name: string, request: pulumi.Output<JoinRequest>, opts
   return runnerStep(name, { create: "join" }, request, opts);
 }
 
-/** Wipes the machines that have left. `warnings` holds those made in this run, which are logged here. */
+/** Takes out and wipes the machines that have left. `warnings` holds those made in this run, which are logged here. */
 export function releaseStep(
   name: string,
   request: pulumi.Output<ReleaseRequest>,
   opts: Options,
 ): { resource: local.Command; warnings: pulumi.Output<string[]> } {
   const resource = runnerStep(name, { create: "release" }, request, opts);
-  const warnings = pulumi.unsecret(resource.stdout).apply(async (stdout) => {
+  const warnings = pulumi.unsecret(printedBy(resource)).apply(async (stdout) => {
     const result = decodeMemory<ReleaseResult>(stdout);
     const fresh = result.madeAt >= performance.timeOrigin ? result.warnings : [];
     await Promise.all(fresh.map((warning) => pulumi.log.warn(warning, resource)));

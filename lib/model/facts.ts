@@ -7,6 +7,8 @@ export type MachineState = "blank" | "initializing" | "joining" | "member" | "ev
 export interface Facts {
   nonce: string;
   stamp: string;
+  /** By the machine's clock, in RFC 3339. The oldest facts in state have none. */
+  preparedAt?: string;
   state: MachineState;
   nodeIP: string;
   pauseImage: string;
@@ -30,6 +32,7 @@ export function parseFacts(stdout: string): Facts {
   return {
     nonce: report.one("nonce"),
     stamp: report.one("stamp"),
+    preparedAt: report.all("preparedAt")[0],
     state: report.one("state") as MachineState,
     nodeIP: report.one("nodeIP"),
     pauseImage: report.one("pauseImage"),

@@ -8,8 +8,16 @@ export function laneCount(maxUnavailable: number, offline: number): number {
   return Math.max(1, maxUnavailable - offline);
 }
 
-/** For each name, the one that has to finish before it, so that at most `lanes` are in progress at once. */
-export function predecessors(names: string[], lanes: number): Map<string, string | undefined> {
-  const sorted = byName(names);
+/**
+ * For each name, the one that has to finish before it, so that at most `lanes` are in progress at once.
+ * The `unavailable` go first: they cost nothing, and the others may have no room until they are mended.
+ */
+export function predecessors(
+  names: string[],
+  lanes: number,
+  unavailable: string[] = [],
+): Map<string, string | undefined> {
+  const first = new Set(unavailable);
+  const sorted = byName(names).sort((a, b) => Number(first.has(b)) - Number(first.has(a)));
   return new Map(sorted.map((name, index) => [name, sorted[index - lanes]]));
 }

@@ -38,7 +38,15 @@ export interface Departure extends Machine {
   spared: boolean;
 }
 
-/** What `roster` remembers. */
+/** The settings that a node has had lately. */
+export interface History {
+  /** Oldest first. */
+  digests: string[];
+  /** The revision in which the node went back to its present settings, if it had had them before. */
+  returnedIn?: number;
+}
+
+/** What `roster` remembers. The optional fields are missing from the oldest memories of this format. */
 export interface Roster {
   /** Random. Serials of different rosters have nothing to do with each other. */
   id: string;
@@ -46,6 +54,11 @@ export interface Roster {
   listed: Record<string, Machine>;
   /** The most recent ones, oldest first. */
   departures: Departure[];
+  /** The component's claim when the roster last ran. */
+  claim?: string;
+  /** Counts the roster's runs. */
+  revision?: number;
+  history?: Record<string, History>;
 }
 
 export interface CurrentDeparture extends Departure {
@@ -69,8 +82,12 @@ export interface RemoteProgram {
 export interface RosterRequest {
   step: "roster";
   claim: string;
+  owner: string;
+  role: "control-plane" | "worker";
   wipe: boolean;
   machines: Record<string, Machine>;
+  /** Of each node's request to `prepare`. */
+  digests: Record<string, string>;
   remote: RemoteProgram;
 }
 
@@ -79,15 +96,39 @@ export interface RetireRequest {
   claim: string;
   owner: string;
   members: Record<string, Target>;
+  /** The claim of the control plane whose deletion would skip this delete. */
+  deletedWith?: string;
+  /** The size of the pool, which bounds the time that the delete may take. */
   nodeCount: number;
   drain: { timeoutSeconds: number; force: boolean };
   remote: RemoteProgram;
 }
 
-export type Request = RosterRequest | RetireRequest;
+/** What `retire` remembers. The oldest have printed nothing. */
+export interface RetireMemory {
+  /** Random. It tells this resource from the one that it replaces. */
+  id: string;
+  claim: string;
+}
 
-/** "up" is a create or an update. */
-export type Phase = "up" | "delete";
+export interface NoticeRequest {
+  step: "notice";
+  /** The pool's. */
+  claim: string;
+  controlPlane: { claim: string; clusterId: string; members: Record<string, Target> };
+  remote: RemoteProgram;
+}
+
+export type Request = RosterRequest | RetireRequest | NoticeRequest;
+
+export interface GuardRequest {
+  /** As messages name it. */
+  component: string;
+  urn: string;
+}
+
+/** A resource without an update command runs its create for an update too. */
+export type Phase = "create" | "update" | "delete";
 
 /** The command for `node -e`. It is short because every error prints it; the program and its input come on stdin. */
 export function loader(phase: Phase): string {

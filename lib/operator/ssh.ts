@@ -31,6 +31,12 @@ export interface Run {
   onStderr?: (text: string) => void;
 }
 
+/**
+ * Ctrl-C makes Pulumi kill this process outright. A watcher then sees descriptor 3 close, removes the folder and ends ssh,
+ * which tells the step on the machine that its run is over.
+ */
+const WATCHED_SSH = '(read -r _ <&3; rm -rf "$0"; kill -KILL 0) >/dev/null 2>&1 & exec /bin/sh machine.sh 3<&-';
+
 const RETRIES = 2;
 const KEPT_OUTPUT = 4 * 1024 * 1024;
 const LONGEST_TIMER = 2 ** 31 - 1;
@@ -75,7 +81,12 @@ async function dial(target: Target, run: Run): Promise<Outcome> {
       writeFileSync(join(folder, name), content, { mode });
     }
     // The bare environment keeps the step's memory, which holds logins, from ssh. Detached, it has no terminal to ask.
-    const ssh = spawn("/bin/sh", ["machine.sh"], { cwd: folder, env: { PATH: process.env.PATH }, detached: true });
+    const ssh = spawn("/bin/sh", ["-c", WATCHED_SSH, folder], {
+      cwd: folder,
+      env: { PATH: process.env.PATH },
+      detached: true,
+      stdio: ["pipe", "pipe", "pipe", "pipe"],
+    });
     child = ssh;
     let stdout = "";
     let stderr = "";

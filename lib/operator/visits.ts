@@ -23,22 +23,28 @@ export interface Verdict {
 
 type Mode = WipeCall["mode"];
 
+/** Why a machine that answered was left as it is, and what comes before the command that wipes it. */
+const LEFT_ALONE: Partial<Record<WipeAnswer["result"], string>> = {
+  shared: "another component or stack also claims it. If none uses it any more, run",
+  member:
+    "its cluster still has it as a Node or an etcd member. List it again and then unlist it, or take it out of the cluster yourself and run",
+  unknown: "it cannot ask its cluster whether it is still a member. If it is not, run",
+};
+
 /** `answer` is absent for an offline machine. */
 export function verdictOf(visit: Visit, mode: Mode, answer: WipeAnswer | Trouble | undefined): Verdict {
   const who = `${visit.name} (${visit.host})`;
-  if (answer?.kind === "done" && answer.result !== "shared") {
+  if (answer?.kind === "done" && !LEFT_ALONE[answer.result]) {
     if (answer.result === "wiped") return { level: "progress", text: `${who} was wiped.` };
     if (answer.result === "stopped") return { level: "progress", text: `${who} had its kubelet stopped.` };
+    if (answer.result === "replaced") return { level: "progress", text: `${who} stays, under a newer roster.` };
     return { level: "quiet", text: `${who} is ${answer.result}.` };
   }
 
   const undone = `${who} ${mode === "stop" ? "did not have its kubelet stopped" : "was not wiped"}`;
   const warning = visit.need === "precaution" ? "quiet" : "warning";
   const reset = resetCommand(visit);
-  if (answer?.kind === "done") {
-    const text = `${undone}: another component or stack also claims it. If none uses it any more, run: ${reset}`;
-    return { level: warning, text };
-  }
+  if (answer?.kind === "done") return { level: warning, text: `${undone}: ${LEFT_ALONE[answer.result]}: ${reset}` };
   if (!answer || answer.kind === "unreachable") {
     const reason = answer?.reason ?? "it is marked offline";
     return { level: warning, text: `${undone}: ${reason}. When it is back, run: ${reset}` };

@@ -1,7 +1,7 @@
 // Runs a step on a machine through OpenSSH, with its progress shown as it comes.
-import { connection } from "../model/connection";
 import type { Say } from "../operator/local-step";
 import type { Target } from "../operator/protocol";
+import { patiently } from "../operator/remote-calls";
 import { type Run, runOverSsh } from "../operator/ssh";
 import { RUN_STDIN } from "../steps/remote";
 
@@ -39,7 +39,6 @@ export async function perform(machine: Target & { name: string }, how: Partial<R
 
 /** The same, on a machine that may still be booting. */
 export function performPatiently(machine: Target & { name: string }, stdin: string, say: Say): Promise<string> {
-  const onWait: Run["onWait"] = ({ reason }) => say(`${machine.name}: waiting for SSH, since ${reason}`);
-  const ssh = connection(machine.host, machine.ssh);
-  return perform({ ...machine, ssh }, { stdin, onWait, retries: ssh.dialErrorLimit }, say);
+  const { target, run } = patiently(machine, say);
+  return perform({ ...target, name: machine.name }, { ...run, stdin }, say);
 }

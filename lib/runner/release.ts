@@ -1,8 +1,10 @@
-// Wipes the machines that have left the list.
+// Takes the machines that have left the list out of the cluster, and wipes them.
+import { Report } from "../model/step-text";
 import { encodeMemory } from "../operator/encoding";
 import type { Say } from "../operator/local-step";
 import type { RemoteProgram } from "../operator/protocol";
 import { visitAll } from "../operator/visits";
+import { performPatiently } from "./perform";
 import { planRelease } from "./release-plan";
 import type { ReleaseMemory, ReleaseRequest, ReleaseResult } from "./requests";
 
@@ -12,8 +14,11 @@ export async function release(
   remote: RemoteProgram,
   say: Say,
 ): Promise<string> {
-  const { claim } = request;
-  const { visits, keep, forgotten, memory } = planRelease(request, before);
+  const { claim, removal } = request;
+  const inLedger = removal
+    ? new Report(await performPatiently(removal.member, removal.stdin, say)).all("keep")
+    : request.keep;
+  const { visits, keep, forgotten, memory } = planRelease({ ...request, keep: inLedger }, before);
   const howToGoOn =
     "Remove the cause and run `pulumi up` again; a machine is dialled with the login that it was last listed with. " +
     "To go on without wiping these machines, run `pulumi up` once with `wipe: false`.";

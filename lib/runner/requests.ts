@@ -10,6 +10,8 @@ export interface PrepareRequest extends Ownership {
   plan: NodePlan;
   /** Never read. A change to it runs the step again. */
   lookAgain: string[];
+  /** The same. It is the roster's revision in which the node went back to these settings. */
+  returnedIn?: number;
 }
 
 export interface Joiner extends Target {
@@ -38,7 +40,10 @@ export interface ReleaseRequest {
   departures: Departures;
   /** By listed name. An offline machine has none. */
   nonces: Record<string, string>;
+  /** The nonces in the ledger. */
   keep: string[];
+  /** Where nodes have yet to be drained and taken out: the step that does so, on a control-plane member. */
+  removal?: { member: Target & { name: string }; stdin: string };
 }
 
 /** What `release` remembers. */

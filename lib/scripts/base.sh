@@ -19,6 +19,8 @@ begin() {
   unset {http,https,all,no}_proxy {HTTP,HTTPS,ALL,NO}_PROXY KUBECONFIG
   cd /
   WORK=$(mktemp -d /run/pulumi-kubeadm.XXXXXX)
+  # For bash's own temporary files, since the disk may be full.
+  TMPDIR=$WORK
   LOG=$WORK/log
   STEP=$1
   DOING="starting"
@@ -112,7 +114,7 @@ await() {
   within "$limit" "$@" || die "gave up after $limit s waiting for $what. $advice"
 }
 
-# lock NAME holds until the step ends. A step can outlive the `pulumi up` that started it.
+# lock NAME holds until the step ends.
 lock() {
   local descriptor
   exec {descriptor}>"/run/pulumi-kubeadm-$1.lock"

@@ -2,12 +2,13 @@
 
 CORDON_NOTE=pulumi-kubeadm/cordoned
 
-# A cordon that is already there is somebody else's, and outlasts ours.
+# cordon NODE [NOTE]. A cordon that is already there is somebody else's, and outlasts ours.
+# The note is "removal" where the node is leaving, so that a run which lists it again knows to lift the cordon.
 cordon() {
   local cordoned
   cordoned=$(kube get node "$1" -o 'jsonpath={.spec.unschedulable}')
   [[ $cordoned == true ]] ||
-    kube patch node "$1" -p "{\"metadata\":{\"annotations\":{\"$CORDON_NOTE\":\"true\"}},\"spec\":{\"unschedulable\":true}}"
+    kube patch node "$1" -p "{\"metadata\":{\"annotations\":{\"$CORDON_NOTE\":\"${2:-true}\"}},\"spec\":{\"unschedulable\":true}}"
 }
 
 uncordon() {
@@ -63,11 +64,21 @@ has_no_movable_pods() {
   pods=$(movable_pods "$1") && [[ -z $pods ]]
 }
 
-# drain NODE, within DRAIN_TIMEOUT. A node that falls silent cannot confirm that its pods stopped, and is not waited for.
+# Once a later run has taken over the ledger, the cordon may be that run's.
+may_lift_cordon() { [[ ! -v LEDGER_TURN ]] || ! ledger_has_passed_on; }
+
+stop_drain_if_run_is_over() {
+  run_is_over || return 0
+  if may_lift_cordon; then uncordon "$1"; fi
+  stop_step
+}
+
+# drain NODE [NOTE], within DRAIN_TIMEOUT. A node that falls silent cannot confirm that its pods stopped, and is not waited for.
 drain() {
   local node=$1 end=$((SECONDS + DRAIN_TIMEOUT)) said=""
   say "draining $node, for up to $DRAIN_TIMEOUT s"
-  cordon "$node"
+  safe_point
+  cordon "$node" "${2:-true}"
   while evict_all "$node"; [[ -n $BLOCKERS ]] && ! is_silent "$node"; do
     if ((SECONDS >= end)); then
       [[ $DRAIN_FORCE == yes ]] || give_up_drain "$node"
@@ -78,7 +89,9 @@ drain() {
     [[ $BLOCKERS == "$said" ]] || say "draining $node: ${BLOCKERS:0:200}"
     said=$BLOCKERS
     sleep 1
+    stop_drain_if_run_is_over "$node"
   done
+  stop_drain_if_run_is_over "$node"
 }
 
 give_up_drain() {

@@ -1,7 +1,7 @@
 # The marker says whose machine this is. Format 1 is lines of key=value:
 #   nonce    random, written once: the machine's identity
 #   owner, name, role, ip
-#   claims   the components whose deletion may wipe it
+#   claims   the components whose deletion may wipe it, as claims.sh describes them
 #   state    blank, initializing, joining, adopting, member or wiping
 
 declare -gA MARKER=()

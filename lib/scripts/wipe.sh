@@ -1,37 +1,51 @@
-# Gives a machine back as it was found. MODE says on whose authority; only a marked machine is ever touched.
+# Decides whether a machine may be wiped. Only a marked machine is ever touched, and MODE says on whose authority:
+#   inspect   nobody's: it only reports
+#   reset     the user's own command
+#   destroy   its control plane is being deleted, and with it the whole cluster
+#   leave     its component is being deleted. DOOMED_CLUSTER names the cluster if that goes too
+#   release   it has left its component's list
+#   stop      the same, but only its kubelet is to be stopped
 
-wipe_machine() {
-  local list path
-  say "wiping the machine"
-  # A machine that never began to join has no Kubernetes of ours: whatever is there is somebody else's.
-  if ! is_state blank adopting; then
-    mark state wiping
-    reset_kubernetes
-  fi
-  if [[ -e $STATE/applied/containerd ]]; then stop_units containerd.service; fi
-  if [[ -e $STATE/made-containerd ]]; then empty_folder /var/lib/containerd; fi
-  for list in "$STATE"/applied/*; do
-    while IFS= read -r path; do give_back "$path"; done <"$list"
-  done
-  [[ ! -e $STATE/applied/trust ]] || update_trust_store
-  systemctl daemon-reload
-  [[ ! -e $STATE/found-containerd ]] || systemctl enable --now containerd || true
-  rm -rf "$CONFIG" "$PROGRAMS"
-  # The marker goes last, so that a wipe that is cut off can be repeated.
-  find "$STATE" -mindepth 1 ! -path "$STATE/marker" -delete
-  rm -rf "$STATE"
-  sync
+wipe_and_report() {
+  safe_point
+  wipe_machine
   report result wiped
 }
 
-destroy_machine() {
-  local others
-  others=$(without "$CLAIM" "${MARKER[claims]}")
-  if [[ -z $others ]]; then
-    wipe_machine
+# Whatever the state and the ledger say, the cluster has the last word. It is asked now, under this machine's lock.
+wipe_if_out() {
+  find_standing
+  if [[ $STANDING == out ]]; then
+    wipe_and_report
   else
+    report result "$STANDING"
+  fi
+}
+
+is_in_doomed_cluster() { [[ -f $PKI/ca.crt && $(cluster_id "$PKI/ca.crt") == "$DOOMED_CLUSTER" ]]; }
+
+delete_from_component() {
+  local others
+  others=$(claims_without "$CLAIM" "${MARKER[claims]}")
+  if has_successor "${MARKER[claims]}"; then
+    report result replaced
+  elif [[ -n $others ]]; then
     mark claims "$others"
     report result shared
+  elif [[ $MODE == destroy ]] || is_in_doomed_cluster; then
+    wipe_and_report
+  else
+    wipe_if_out
+  fi
+}
+
+stop_kubelet_unless_member() {
+  find_standing
+  if [[ $STANDING == member ]]; then
+    report result member
+  else
+    stop_units kubelet.service
+    report result stopped
   fi
 }
 
@@ -39,34 +53,64 @@ release_machine() {
   if has "${MARKER[nonce]}" "$KEEP" || [[ ${MARKER[name]} != "$NODE_NAME" ]]; then
     report result kept
   elif [[ $MODE == stop ]]; then
-    stop_units kubelet.service
-    report result stopped
+    stop_kubelet_unless_member
   else
-    wipe_machine
+    wipe_if_out
   fi
 }
 
-step_wipe() {
-  begin wipe
-  [[ $MODE == inspect ]] || lock node
-  read_marker
-  if [[ -z ${MARKER[nonce]:-} ]]; then
-    report result blank
-    return
-  fi
+# A caller that is not the claim's own roster gives no HOLDER.
+is_claimed_by_another_too() {
+  holds_claim "${MARKER[claims]}" || return
+  if [[ -n $HOLDER ]] && has_successor "${MARKER[claims]}"; then return 0; fi
+  [[ -n $(claims_without "$CLAIM" "${MARKER[claims]}") ]]
+}
+
+report_marker() {
   report owner "${MARKER[owner]}"
   report name "${MARKER[name]}"
   report role "${MARKER[role]}"
   report member "$(if is_state member; then echo yes; else echo no; fi)"
+  if is_claimed_by_another_too; then report livesOn yes; fi
+}
+
+may_act_on_machine() { [[ $MODE == reset ]] || holds_claim "${MARKER[claims]:-}"; }
+
+step_wipe() {
+  begin wipe
+  read_marker
+  # The steps of somebody else's machine are not asked to stop. The marker may have changed during the wait.
+  if [[ $MODE != inspect ]] && may_act_on_machine; then
+    take_turn node
+    read_marker
+  fi
+  if [[ -z ${MARKER[nonce]:-} ]]; then
+    report result blank
+    return
+  fi
+  report_marker
   if [[ $MODE == inspect ]]; then
     report result inspected
-  elif [[ $MODE == reset ]]; then
-    wipe_machine
-  elif ! has "$CLAIM" "${MARKER[claims]}"; then
+  elif ! may_act_on_machine; then
     report result foreign
-  elif [[ $MODE == destroy ]]; then
-    destroy_machine
+  elif [[ $MODE == reset ]]; then
+    wipe_and_report
+  elif [[ $MODE == destroy || $MODE == leave ]]; then
+    delete_from_component
   else
     release_machine
   fi
+}
+
+is_our_machine() { [[ ${MARKER[owner]:-} == "$OWNER" ]] || holds_claim "${MARKER[claims]:-}"; }
+
+# A new roster makes itself the holder of its claim, on the machines that its component has marked already.
+step_claim() {
+  begin_unlogged claim
+  read_marker
+  is_our_machine || return 0
+  take_turn node
+  read_marker
+  is_our_machine || return 0
+  mark claims "$(claims_with_holder "${MARKER[claims]}")"
 }

@@ -23,24 +23,36 @@ function controlPlaneVariables({ group, nodes }: Membership): Variables {
   };
 }
 
-/** `deletedWith` is the claim of the control plane whose deletion would skip this pool's own. */
-export function admitInput(membership: Membership, deletedWith?: string): string {
+/**
+ * `deletedWith` is the claim of the control plane whose deletion would skip this pool's own.
+ * The step "replace" does all that "admit" does, and drains the running members that have to make way.
+ */
+export function admitInput(step: "admit" | "replace", membership: Membership, deletedWith?: string): string {
   const { group, nodes } = membership;
   const variables = {
     ...membershipVariables(membership),
     DELETED_WITH: deletedWith,
     CLUSTER_OF: perNode(nodes, ({ facts }) => facts.cluster),
     TOKEN_OF: perNode(nodes, ({ facts }) => facts.token),
+    PREPARED_AT: perNode(nodes, ({ facts }) => facts.preparedAt),
     DRAIN_DUE: perNode(nodes, ({ facts }) => facts.drainDue),
     ...(group.role === "control-plane" && controlPlaneVariables(membership)),
   };
-  return packedInput(variables, clusterScripts(group, "admit"), "step_admit");
+  return packedInput(
+    variables,
+    clusterScripts(group, ["cluster/admit"], ["cluster/admit-control-plane"]),
+    `step_${step}`,
+  );
 }
 
 export interface Admission {
   stamp: string;
   /** The nonces in the ledger: machines that must not be wiped. */
   keep: string[];
+  /** Running members that have to make way before anything joins. */
+  replaced: string[];
+  /** Listed nodes that are down or cordoned. */
+  unavailable: string[];
   /** Secret. The files that control-plane nodes share, by their name under /etc/kubernetes/pki. */
   pki: Record<string, string>;
 }
@@ -51,6 +63,8 @@ export function parseAdmission(stdout: string): Admission {
   return {
     stamp: report.one("stamp"),
     keep: report.all("keep"),
+    replaced: report.all("replaced"),
+    unavailable: report.all("unavailable"),
     pki: Object.fromEntries(files.map(([name, text = ""]) => [name, fromBase64(text)])),
   };
 }

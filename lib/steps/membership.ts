@@ -21,6 +21,8 @@ export interface Membership extends Ownership {
   nodes: ListedNode[];
   offline: string[];
   maxUnavailable: number;
+  /** The roster's. A new one runs these steps again, also where an edit has been undone. */
+  revision?: number;
 }
 
 export function perNode(nodes: ListedNode[], value: (node: ListedNode) => Scalar): Record<string, Scalar> {
@@ -41,7 +43,8 @@ export function membershipVariables(membership: Membership): Variables {
     OWNER: membership.owner,
     CLAIM: membership.claim,
     CLUSTER_ID: membership.clusterId,
-    LOOK_AGAIN: group.args.reconcile,
+    // Never read. A change to it runs the step again.
+    LOOK_AGAIN: [group.args.reconcile, membership.revision],
     NODES: nodes.map(({ plan }) => plan.name),
     OFFLINE: offline,
     MAX_UNAVAILABLE: maxUnavailable,
@@ -57,10 +60,17 @@ export function membershipVariables(membership: Membership): Variables {
   };
 }
 
-const SHARED = ["drain", "cluster/ledger", "cluster/nodes", "cluster/removal"];
+/** What every step that takes a node out of the cluster needs. */
+export const REMOVAL_SCRIPTS = [
+  "drain",
+  ...["ledger", "nodes", "availability", "fences", "removal"].map((name) => `cluster/${name}`),
+];
 
 /** These steps carry their own scripts: a pool's stack may have another version of the package than the member has. */
-export function clusterScripts(group: GroupPlan, step: "admit" | "settle"): string[] {
-  const own = group.role === "worker" ? [] : ["control-plane/etcd", `cluster/${step}-control-plane`];
-  return [...SHARED, `cluster/${step}`, ...own, ...(step === "settle" ? ["control-plane/serving-certificates"] : [])];
+export function clusterScripts(group: GroupPlan, shared: string[], controlPlaneOnly: string[] = []): string[] {
+  return [
+    ...REMOVAL_SCRIPTS,
+    ...shared,
+    ...(group.role === "worker" ? [] : ["control-plane/etcd", ...controlPlaneOnly]),
+  ];
 }

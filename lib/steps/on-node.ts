@@ -3,7 +3,8 @@ import type { Facts } from "../model/facts";
 import { quote } from "../model/shell-quote";
 import { fromBase64, Report, stepInput, type Variables } from "../model/step-text";
 import { nodeScript, STATE } from "../render/paths";
-import { script } from "./remote";
+import { NODE_SCRIPTS } from "./node-scripts";
+import { script, scripts } from "./remote";
 
 /** `prepare` has already explained a sudo that does not work, and state keeps this for every node. */
 const AS_ROOT = '((EUID == 0)) || { printf %s "$SCRIPT" | sudo -n bash -c "$BASH_EXECUTION_STRING"; exit; }';
@@ -72,15 +73,18 @@ export function resumeInput(name: string, facts: Facts): string {
   return onNode("resume", name, facts);
 }
 
-/** A step of the companion command. It brings its own scripts, and takes the machine's settings from what is there. */
+const OPERATOR_SCRIPTS = ["operator/settings", "operator/status", "operator/recovery"];
+
+/** A step of the companion command. It brings all its code, and takes only the settings from the machine. */
 export function operatorInput(step: string, name: string, variables: Variables = {}): string {
   const installed = nodeScript(name);
   return stepInput(
     { NODE_NAME: name, ...variables },
-    script("sudo"),
+    // A control-plane node's scripts have all that these steps need on a worker too.
+    scripts(...NODE_SCRIPTS["control-plane"], "cluster/nodes", "cluster/fences", ...OPERATOR_SCRIPTS),
     `[ -f ${installed} ] || { echo state=unprepared; exit ${step === "status" || step === "look" ? 0 : 1}; }`,
-    `source ${installed} true`,
-    ...["cluster/nodes", "operator/status", "operator/recovery"].map(script),
+    `eval "$(stored_settings ${installed})"`,
+    "require_known_settings",
     `step_${step}`,
   );
 }

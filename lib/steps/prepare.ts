@@ -20,35 +20,8 @@ import { allowsCgroupV1, kubeletFiles, kubeletHealthUrl } from "../render/kubele
 import type { ManagedFile } from "../render/paths";
 import { proxyFiles, proxyRoot } from "../render/proxy";
 import { type InstalledPlugin, type RenderedRegistries, renderRegistries } from "../render/registries";
+import { NODE_SCRIPTS } from "./node-scripts";
 import { loadScripts } from "./remote";
-
-const NODE_SCRIPTS = [
-  "session",
-  "checks",
-  "host",
-  "downloads",
-  "images",
-  "services",
-  "proxy",
-  "prepare",
-  "converge",
-  "adoption",
-];
-const CONTROL_PLANE_SCRIPTS = [
-  "etcd",
-  "static-pods",
-  "certificates",
-  "serving-certificates",
-  "backup",
-  "init",
-  "join",
-  "converge",
-];
-const SHARED = ["groups", "trust", "drain", "reset", ...NODE_SCRIPTS.map((name) => `node/${name}`)];
-const SCRIPTS = {
-  worker: [...SHARED, "node/join-worker"],
-  "control-plane": [...SHARED, "cluster/ledger", ...CONTROL_PLANE_SCRIPTS.map((name) => `control-plane/${name}`)],
-};
 
 export interface Ownership {
   owner: string;
@@ -112,7 +85,9 @@ function settings(plan: NodePlan): Variables {
   const proxy = proxyEnvironment(plan);
   const drain = drainSettings(plan);
   return {
+    // This one stays first: scripts/operator/settings.sh finds the settings by it.
     NODE_NAME: plan.name,
+    SETTINGS_FORMAT: 1,
     ROLE: plan.role,
     HOST: plan.node.host,
     KUBELET_VERSION: kubeletVersion(plan),
@@ -171,5 +146,5 @@ export function prepareInput(plan: NodePlan, { owner, claim }: Ownership): strin
       managedFiles(plan).map(({ group, mode, path, text }) => [`${group} ${mode} ${path}`, text]),
     ),
   };
-  return stepInput(variables, loadScripts(...SCRIPTS[role]), "step_prepare");
+  return stepInput(variables, loadScripts(...NODE_SCRIPTS[role]), "step_prepare");
 }

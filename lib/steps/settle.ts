@@ -60,7 +60,6 @@ function controlPlaneVariables({ group, nodes }: Membership): Variables {
   const { cluster } = group;
   const kubeProxy = cluster.kubeProxyMode !== "none";
   return {
-    LOOPBACK: usesLoopback(cluster),
     KUBE_PROXY: kubeProxy,
     DNS: valueAt(clusterConfiguration(group), ["dns", "disabled"]) !== true,
     DNS_CAN_RUN: kubeProxy && !cluster.externalCloudProvider && nodes.some(({ plan }) => toleratesDns(plan)),
@@ -72,7 +71,11 @@ function controlPlaneVariables({ group, nodes }: Membership): Variables {
 /** Starts kube-proxy and the pod network of a new cluster, so that each node is Ready soon after it has joined. */
 export function networkInput(membership: Membership): string {
   const variables = { ...membershipVariables(membership), ...controlPlaneVariables(membership) };
-  return packedInput(variables, ["cluster/ledger", "cluster/nodes", "cluster/settle-control-plane"], "step_network");
+  return packedInput(
+    variables,
+    ["cluster/ledger", "cluster/nodes", "cluster/availability", "cluster/add-ons"],
+    "step_network",
+  );
 }
 
 export function settleInput(membership: Membership, admitStamp: string, now: Date): string {
@@ -81,6 +84,7 @@ export function settleInput(membership: Membership, admitStamp: string, now: Dat
   const controlPlane = group.role === "control-plane";
   const variables = {
     ...membershipVariables(membership),
+    // Never read. This step runs again whenever `admit` has.
     ADMIT_STAMP: admitStamp,
     OBJECT_OF: perNode(membership.nodes, ({ plan }) => JSON.stringify(nodeObject(plan))),
     LOAD_BALANCED: plans
@@ -92,7 +96,19 @@ export function settleInput(membership: Membership, admitStamp: string, now: Dat
     // Runs the step in each new quarter, so that the kubeconfig is reissued in time.
     ...(controlPlane && { QUARTER: `${now.getUTCFullYear()}-${Math.floor(now.getUTCMonth() / 3) + 1}` }),
   };
-  return packedInput(variables, clusterScripts(group, "settle"), "step_settle");
+  const scripts = clusterScripts(
+    group,
+    ["cluster/settle", "control-plane/serving-certificates"],
+    ["cluster/add-ons", "cluster/settle-control-plane"],
+  );
+  return packedInput(variables, scripts, "step_settle");
+}
+
+/** Drains and takes out the nodes that `settle` has reported as leaving. */
+export function removeInput(membership: Membership): string {
+  const { group } = membership;
+  const LOOPBACK = group.role === "control-plane" && usesLoopback(group.cluster);
+  return packedInput({ ...membershipVariables(membership), LOOPBACK }, clusterScripts(group, []), "step_remove");
 }
 
 export interface Settlement {
@@ -100,6 +116,8 @@ export interface Settlement {
   available: number;
   /** Listed nodes that this run did not touch, and that are not Ready. */
   unhealthy: string[];
+  /** Nodes in the ledger that are no longer listed. */
+  leaving: string[];
   keep: string[];
 }
 
@@ -114,6 +132,7 @@ export function parseSettlement(stdout: string): Settlement {
     nodes: Object.fromEntries(entries),
     available: rows.filter((row) => row[5] === "yes").length,
     unhealthy: report.all("unhealthy"),
+    leaving: report.all("leaving"),
     keep: report.all("keep"),
   };
 }

@@ -1,11 +1,12 @@
+import { REMOVAL_SCRIPTS } from "./membership";
 import { scripts } from "./remote";
 
-/** Defines `step_wipe`. */
+/** Defines `step_wipe` and `step_claim`. */
 export function wipeProgram(): string {
-  return scripts("groups", "trust", "reset", "wipe");
+  return scripts("groups", "trust", "reset", "uninstall", "control-plane/etcd", "standing", "wipe");
 }
 
-/** Defines `step_retire`. */
+/** Defines `step_retire` and `step_claim_pool`. */
 export function retireProgram(): string {
-  return scripts("drain", "cluster/ledger", "cluster/nodes", "cluster/removal");
+  return scripts(...REMOVAL_SCRIPTS, "cluster/retire");
 }

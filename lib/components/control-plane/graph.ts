@@ -3,6 +3,7 @@ import type { WhenChecked } from "../../engine/arguments";
 import type { Lifetime } from "../../engine/lifetime";
 import { type Member, NodeGroup } from "../../engine/node-group";
 import { REMOTE_STEP_INPUTS, type Target } from "../../engine/remote-step";
+import { printedBy } from "../../engine/skipped-steps";
 import type { ClusterMember, ClusterOutputs } from "../../model/args/cluster";
 import type { ControlPlaneArgs } from "../../model/args/control-plane";
 import type { NodeStatus } from "../../model/args/node";
@@ -50,6 +51,7 @@ export function controlPlaneGraph(
     {
       parent,
       name,
+      role: "control-plane",
       component: `ControlPlane "${name}"`,
       args,
       whenChecked,
@@ -61,37 +63,32 @@ export function controlPlaneGraph(
   );
   const targets: Targets = pulumi.output(Object.fromEntries(group.nodes.map((node) => [node.name, node.target])));
 
-  const init = initStep(group, targets);
-  const identity = pulumi.unsecret(init.stdout).apply(parseIdentity);
+  const guard = group.guard();
+  const init = initStep(group, targets, guard);
+  const identity = pulumi.unsecret(printedBy(init)).apply(parseIdentity);
   const member = memberOf(group, targets, identity);
-  const { admission, done: admitted } = group.admit(member, []);
+  const { admission, done: admitted } = group.admit(member, [guard]);
   const apiServers = group.facts.apply((facts) => Object.values(facts).map((node) => node.nodeIP));
-  const converged = group.inLanes(1, (node, before) => {
+  const converged = group.inLanes({ lanes: 1, after: [admitted], first: admission.unavailable }, (node, before) => {
     const stdin = pulumi
       .all([node.facts, apiServers])
       .apply(([facts, apiServers]) =>
         convergeInput(node.name, facts, { listed: Object.keys(nodes).length, apiServers }),
       );
-    return group.converge(node, stdin, [admitted, ...before]);
+    return group.converge(node, stdin, before);
   });
-  const joined = group.inLanes(1, (node, before) => {
+  const joined = group.inLanes({ lanes: 1, after: converged }, (node, before) => {
     const stdin = pulumi
       .all([node.facts, apiServers, admission.pki])
       .apply((inputs) => controlPlaneJoinInput(node.name, ...inputs));
-    return group.step(
-      [node.name, "join"],
-      { target: node.target, stdin },
-      { dependsOn: [...converged.slice(-1), ...before] },
-    );
+    return group.step([node.name, "join"], { target: node.target, stdin }, { dependsOn: before });
   });
-  const lastConverged = converged.at(-1) as pulumi.Resource;
   const wired = group.step(
     ["network"],
     { target: member, stdin: group.membership(member).apply(networkInput) },
-    { dependsOn: lastConverged, ignoreChanges: REMOTE_STEP_INPUTS },
+    { dependsOn: converged, ignoreChanges: REMOTE_STEP_INPUTS },
   );
-  const { step: settled, settlement } = group.settle(member, admission, [...joined, wired]);
-  const { stdout } = settled;
+  const { done: settled, printed: stdout, settlement } = group.settle(member, admission, [...joined, wired]);
 
   const machines = pulumi.unsecret(pulumi.all([targets, group.facts]).apply((known) => membersOf(...known)));
   const members = pulumi.all([machines, settlement]).apply(([joined]) => joined);
@@ -105,9 +102,10 @@ export function controlPlaneGraph(
   } as ClusterOutputs;
   return {
     lifetime: {
+      controlPlane: parent,
       init,
       claim: pulumi.unsecret(group.ownership.claim),
-      run: { machines, member: pulumi.unsecret(member.name), converged: lastConverged, settled },
+      run: { machines, member: pulumi.unsecret(member.name), converged, settled },
     },
     cluster,
     nodes: settlement.nodes,
@@ -152,12 +150,20 @@ function settingsOf(
 }
 
 /** Runs once in a cluster's life: every later change to its inputs is ignored. */
-function initStep(group: NodeGroup, targets: Targets): pulumi.Resource & { stdout: pulumi.Output<string> } {
+function initStep(
+  group: NodeGroup,
+  targets: Targets,
+  guard: pulumi.Resource,
+): pulumi.Resource & { stdout: pulumi.Output<string> } {
   const chosen = pulumi.all([group.facts, targets]).apply(([facts, targets]) => {
     const name = initTarget(facts);
     return { target: targets[name] as Target, stdin: initInput(name, facts[name] as Facts, group.offline) };
   });
-  return group.step(["init"], { target: chosen.target, stdin: chosen.stdin }, { ignoreChanges: REMOTE_STEP_INPUTS });
+  return group.step(
+    ["init"],
+    { target: chosen.target, stdin: chosen.stdin },
+    { dependsOn: guard, ignoreChanges: REMOTE_STEP_INPUTS },
+  );
 }
 
 function memberOf(group: NodeGroup, targets: Targets, identity: pulumi.Output<Identity>): pulumi.Output<Member> {

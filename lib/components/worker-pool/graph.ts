@@ -1,7 +1,7 @@
 import * as pulumi from "@pulumi/pulumi";
 import { afterCheck } from "../../engine/arguments";
 import { clusterLifetime } from "../../engine/lifetime";
-import { retireStep } from "../../engine/local-steps";
+import { noticeStep, retireStep } from "../../engine/local-steps";
 import { type Member, NodeGroup } from "../../engine/node-group";
 import type { Target } from "../../engine/remote-step";
 import { joinStep } from "../../engine/runner-steps";
@@ -53,6 +53,7 @@ export function workerPoolGraph(
   const group = new NodeGroup({
     parent,
     name,
+    role: "worker",
     component: `WorkerPool "${name}"`,
     args,
     whenChecked,
@@ -80,20 +81,33 @@ export function workerPoolGraph(
       claim: group.ownership.claim,
       owner: group.ownership.owner,
       members,
+      deletedWith: lifetime?.claim,
       drain: plan.apply(drainSettings),
       nodeCount: Object.keys(nodes).length,
     },
-    { parent, dependsOn: group.roster.resource, deletedWith: lifetime?.init },
+    { parent, dependsOn: [group.roster.resource, ...(run?.converged ?? [])], deletedWith: lifetime?.controlPlane },
   );
-  const { admission, done: admitted } = group.admit(member, run ? [retire, run.converged] : [retire], lifetime?.claim);
+  const notice =
+    lifetime &&
+    noticeStep(
+      group.childName("notice"),
+      {
+        claim: group.ownership.claim,
+        controlPlane: pulumi.output({ claim: lifetime.claim, clusterId: field("id"), members }),
+      },
+      { parent, dependsOn: retire },
+    );
+  const guard = group.guard(notice ? [retire, notice] : [retire]);
+  const { admission, done: admitted } = group.admit(member, [guard, ...(run?.converged ?? [])], lifetime?.claim);
   const joining = pulumi
     .all([group.membership(member), machines, field("caCertificate")])
     .apply(([{ nodes }, machines, caCertificate]) => joinRequest(nodes, Object.values(machines), caCertificate));
   const joined = joinStep(group.childName("join"), joining, { parent, dependsOn: admitted });
   const inPlace = run ? [joined, run.settled] : [joined];
-  const converged = group.inLanes(laneCount(maxUnavailable, group.offline.length), (node, before) => {
+  const lanes = laneCount(maxUnavailable, group.offline.length);
+  const converged = group.inLanes({ lanes, after: inPlace, first: admission.unavailable }, (node, before) => {
     const stdin = node.facts.apply((facts) => convergeInput(node.name, facts));
-    return group.converge(node, stdin, before.length > 0 ? before : inPlace);
+    return group.converge(node, stdin, before);
   });
   return group.settle(member, admission, [...inPlace, ...converged]).settlement;
 }

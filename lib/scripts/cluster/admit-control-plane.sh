@@ -39,7 +39,12 @@ check_not_endpoint() {
   problem "controlPlaneEndpoint leads to this machine alone, so every node would lose the API with it. Point $API_HOST at the machines that stay first." "$1"
 }
 
-member_is_down() { [[ -z ${MEMBER_ID[${ENTRY[$1/address]}]:-} ]] || address_is_taken "$1" || etcd_is_down "${ENTRY[$1/address]}"; }
+# Where another machine has the address, one try is enough: it only has to show that the facts are wrong.
+member_is_down() {
+  local address=${ENTRY[$1/address]}
+  [[ -n ${MEMBER_ID[$address]:-} ]] || return 0
+  if address_is_taken "$1"; then ! etcd_is_healthy "$address"; else etcd_is_down "$address"; fi
+}
 
 # A member whose etcd is down but whose kubelet runs still has pods, and is drained like a live one.
 plan_departure() {

@@ -1,10 +1,35 @@
 # Refuses what the live cluster cannot do, then makes room for the listed machines and records them.
 
-check_identities() {
-  local name twin
+# facts_predate NAME NODE: the Node joined after the machine under that name was last looked at.
+facts_predate() { has_node "$2" && [[ -n ${PREPARED_AT[$1]} && ${PREPARED_AT[$1]} < ${NODE[$2/created]} ]]; }
+
+# A listed machine that the ledger does not know pushes out the one with its name or address. That takes facts newer than that Node.
+check_facts_are_current() {
+  local name listed
+  for name in "${!OWNED[@]}"; do
+    for listed in "$name" "${NAME_AT[${ENTRY[$name/address]}]:-$name}"; do
+      [[ -n ${NONCE_OF[$listed]:-} && ${NONCE_OF[$listed]} != "${ENTRY[$name/nonce]}" ]] && facts_predate "$listed" "$name" || continue
+      problem "what the stack's state says of this machine is from ${PREPARED_AT[$listed]}, and the Node $name joined after that. The state may be an older copy. Nothing was removed. Give the component a new reconcile and run pulumi up." "$listed"
+      break
+    done
+  done
+}
+
+is_member_at_recorded_address() { [[ ${CLUSTER_OF[$1]} == "$CLUSTER_ID" && ${ADDRESS_OF[$1]} == "${ENTRY[$1/address]}" ]]; }
+
+# A ledger from a backup may know an earlier machine under this name. One that is a member there now is the Node.
+recognize_members() {
+  local name
   for name in "${NODES[@]}"; do
     # The facts of the machine that ran `init` are from before that.
     [[ ${NONCE_OF[$name]} != "${MARKER[nonce]}" ]] || CLUSTER_OF["$name"]=$CLUSTER_ID
+    if is_replaced "$name" && is_member_at_recorded_address "$name"; then ENTRY["$name/nonce"]=${NONCE_OF[$name]}; fi
+  done
+}
+
+check_identities() {
+  local name twin
+  for name in "${NODES[@]}"; do
     twin=${OTHER_NONCE[${NONCE_OF[$name]}]:-}
     if [[ -n ${CLUSTER_OF[$name]} && ${CLUSTER_OF[$name]} != "$CLUSTER_ID" ]]; then
       problem "the machine is a member of another cluster. If that one is finished with, wipe the machine with npx pulumi-kubeadm reset, and give it a new id." "$name"
@@ -26,24 +51,75 @@ check_identities() {
   done
 }
 
+has_changes_to_apply() { [[ -n ${STAMP_OF[$1]:-} && ${ENTRY[$1/stamp]:-} != "${STAMP_OF[$1]}" ]]; }
+will_drain_itself() { has_node "$1" && has_changes_to_apply "$1" && [[ ${DRAIN_DUE[$1]} == yes ]]; }
+
+# Its `converge` comes first, and may well bring it back.
+may_be_mended() {
+  if is_cordoned "$1"; then is_cordoned_by_us "$1" && ! has "$1" "${OFFLINE[@]}"; else has_changes_to_apply "$1"; fi
+}
+
+# Sets ROOM, without the nodes that this run removes or may mend, and is true if there is any.
+has_room() {
+  local name spared=()
+  read_nodes || return
+  for name in "${!OWNED[@]}"; do
+    if ! is_listed "$name" || may_be_mended "$name"; then spared+=("$name"); fi
+  done
+  count_unavailable "${spared[@]}"
+  ((ROOM > 0))
+}
+
+some_are_only_down() { [[ $(describe_unavailable) == *"(down)"* ]]; }
+
+# check_room NAME... of the nodes in service that this run would drain. Each step counts again when its time comes.
+check_room() {
+  (($# + ${#REPLACED[@]})) || return 0
+  if ! has_room && some_are_only_down; then
+    say "waiting up to 60 s for room within maxUnavailable, which $(describe_unavailable) uses up"
+    within 60 has_room || true
+  fi
+  ((${#REPLACED[@]} == 0 || ${#REPLACED[@]} <= ROOM)) ||
+    problem "${REPLACED[*]} would be replaced while running, and maxUnavailable, less the nodes that are offline, down or cordoned, allows $((ROOM > 0 ? ROOM : 0)) at a time. Give the new machines new names: then they join before the old ones are drained." "$COMPONENT"
+  (($# == 0 || ROOM > 0)) || problem "$(no_room_message "$*")" "$COMPONENT"
+}
+
 # Sorts the members that have to make way now into DEAD and REPLACED.
 plan_workers() {
-  local name budget=$((MAX_UNAVAILABLE - ${#OFFLINE[@]})) disturbed=()
+  local name drained=() disturbed=()
   for name in "${!OWNED[@]}"; do
     if is_listed "$name" && ! is_replaced "$name"; then
-      ! has_node "$name" || has "$name" "${OFFLINE[@]}" || [[ ${DRAIN_DUE[$name]} == no || ${ENTRY[$name/stamp]} == "${STAMP_OF[$name]}" ]] || disturbed+=("$name")
+      if will_drain_itself "$name"; then
+        drained+=("$name")
+        LEDGER["max-unavailable"]=$MAX_UNAVAILABLE LEDGER["offline"]=${OFFLINE[*]}
+      fi
     elif is_dead "$name"; then
       DEAD+=("$name")
     elif is_listed "$name"; then
       REPLACED+=("$name")
     else
-      disturbed+=("$name")
+      drained+=("$name")
     fi
   done
-  ((${#REPLACED[@]} == 0 || ${#REPLACED[@]} <= budget)) ||
-    problem "${REPLACED[*]} would be replaced while running, and maxUnavailable, less the offline nodes, allows $((budget > 0 ? budget : 0)) at a time. Give the new machines new names: then they join before the old ones are drained." "$COMPONENT"
-  ((${#disturbed[@]} == 0 || budget > 0)) ||
-    problem "${disturbed[*]} would have to be drained, but the offline ${OFFLINE[*]} uses up maxUnavailable. Raise it, or unlist what is offline." "$COMPONENT"
+  for name in "${drained[@]}"; do
+    if [[ -n ${ENTRY[$name/stamp]} ]] && ! is_unavailable "$name"; then disturbed+=("$name"); fi
+  done
+  check_room "${disturbed[@]}"
+}
+
+# A removal that was cut off and then undone leaves its cordon behind.
+lift_removal_cordons() {
+  local name
+  for name in "${NODES[@]}" "${OFFLINE[@]}"; do
+    if [[ ${NODE[$name/cordon-note]:-} == removal ]] && ! is_replaced "$name"; then uncordon "$name"; fi
+  done
+}
+
+record_claim() {
+  local entry claims
+  claims="$(other_claims) $CLAIM${DELETED_WITH:+@$DELETED_WITH}"
+  for entry in ${LEDGER[claims]:-}; do [[ $entry != "$CLAIM"/* ]] || claims+=" $entry"; done
+  LEDGER["claims"]=${claims# }
 }
 
 record_machines() {
@@ -56,7 +132,7 @@ record_machines() {
     # A leading + says that the token has yet to be spent.
     if token_is_fresh "$name"; then ENTRY["$name/token"]=+${TOKEN_OF[$name]%.*}; fi
   done
-  LEDGER["claims"]=$({ other_claims && echo "$CLAIM${DELETED_WITH:+@$DELETED_WITH}"; } | xargs)
+  record_claim
   save_ledger
 }
 
@@ -78,22 +154,49 @@ register_tokens() {
   [[ ! -s $WORK/tokens.json ]] || apply_objects "$WORK/tokens.json"
 }
 
-step_admit() {
-  begin_on_cluster admit
-  lock admit
+check_and_plan() {
   say "checking $COMPONENT against the cluster"
-  read_ledgers
+  open_ledger
   read_nodes
   DEAD=() REPLACED=()
+  check_facts_are_current
+  stop_on_problems
+  recognize_members
   check_identities
   check_provider_ids
   if [[ $ROLE == worker ]]; then plan_workers; else plan_control_plane_changes; fi
   stop_on_problems
-  remove_dead "${DEAD[@]}"
-  remove_live "${REPLACED[@]}"
+}
+
+admit_machines() {
+  lift_fences "${NODES[@]}" "${OFFLINE[@]}"
   record_machines
   register_tokens
+  [[ -z ${LEDGER[max-unavailable]:-} ]] || let_workers_count
+}
+
+# Running members that have to make way are left to `step_replace`, since Ctrl-C does not reach this step.
+step_admit() {
+  local name
+  begin_on_cluster admit
+  lock admit
+  check_and_plan
+  lift_removal_cordons
+  remove_dead "${DEAD[@]}"
+  ((${#REPLACED[@]})) || admit_machines
+  for name in "${REPLACED[@]}"; do report replaced "$name"; done
+  for name in "${NODES[@]}"; do ! is_unavailable "$name" || report unavailable "$name"; done
   report stamp "$(random_hex 8)"
   report_nonces
   [[ $ROLE == worker ]] || report_pki
+}
+
+step_replace() {
+  begin_on_cluster replace
+  lock admit
+  check_and_plan
+  remove_dead "${DEAD[@]}"
+  remove_live "${REPLACED[@]}"
+  admit_machines
+  report_nonces
 }

@@ -14,30 +14,34 @@ begin_on_cluster() {
   begin "$1"
   use_own_api && [[ $(cluster_id "$PKI/ca.crt") == "$CLUSTER_ID" ]] ||
     die "this machine is not a control-plane member of the cluster any more. If it was reimaged, give it a new id, or the control plane a new reconcile."
-  lock "$(ledger_name)"
+  take_turn "$(ledger_name)"
   await 180 "the API server here to be ready" \
     "More than half of the control-plane machines must run and reach each other. If only this one is broken, mark it offline or unlist it. If they are lost for good, run: npx pulumi-kubeadm restore FILE" api_is_ready
+  safe_point
 }
 
 api_is_ready() { kube_once get --raw /readyz >/dev/null; }
 
 # Fills NODE[NAME/FIELD] with one call, whatever the size of the cluster.
 read_nodes() {
-  local ready='.status.conditions[?(@.type=="Ready")]' rows name uid status since version address taints provider message
-  local row="{.metadata.name}|{.metadata.uid}|{$ready.status}|{$ready.lastTransitionTime}|{.status.nodeInfo.kubeletVersion}"
+  local ready='.status.conditions[?(@.type=="Ready")]' rows name uid created cordoned note status since version address taints provider message
+  local row='{.metadata.name}|{.metadata.uid}|{.metadata.creationTimestamp}|{.spec.unschedulable}|{.metadata.annotations.pulumi-kubeadm/cordoned}'
+  row+="|{$ready.status}|{$ready.lastTransitionTime}|{.status.nodeInfo.kubeletVersion}"
   row+='|{.status.addresses[?(@.type=="InternalIP")].address}|{range .spec.taints[*]}{.key}={.value}:{.effect} {end}'
   rows=$(kube get nodes -o "jsonpath={range .items[*]}$row{\"\\t\"}{.spec.providerID}{\"\\t\"}{$ready.message}{\"\\n\"}{end}") || return
   NODE=() HAS_NODE=()
   while IFS=$'\1' read -r row provider message; do
     [[ $row == *'|'* ]] || continue
-    IFS='|' read -r name uid status since version address taints <<<"$row"
+    IFS='|' read -r name uid created cordoned note status since version address taints <<<"$row"
     HAS_NODE[$name]=yes
     NODE[$name/uid]=$uid NODE[$name/ready]=$status NODE[$name/since]=$since NODE[$name/version]=${version#v}
+    NODE[$name/created]=$created NODE[$name/cordoned]=$cordoned NODE[$name/cordon-note]=$note
     NODE[$name/address]=$address NODE[$name/taints]=$taints NODE[$name/provider]=$provider NODE[$name/message]=$message
   done <<<"${rows//$'\t'/$'\1'}"
 }
 
 has_node() { [[ -n ${HAS_NODE[$1]:-} ]]; }
+seconds_ready() { echo $(($(date +%s) - $(date -d "${NODE[$1/since]}" +%s))); }
 
 # Whole strings are compared. Only AWS's are written both with and without a zone.
 normal_provider() { if [[ $1 == aws:* ]]; then NORMAL=aws:${1##*/}; else NORMAL=$1; fi; }

@@ -16,9 +16,11 @@ delete_objects() {
 }
 
 # The pods go with their Node at once, so that their replacements need not wait for the garbage collector.
-# For many Nodes, that is the quicker.
+# Beyond fifty Nodes, the garbage collector is quicker than a call for each.
 delete_nodes() {
-  local name
+  local name unlisted=()
+  for name in "$@"; do is_listed "$name" || unlisted+=("$name"); done
+  ((${#unlisted[@]} == 0)) || fence_off "${unlisted[@]}"
   for name in "$@"; do say "removing $name from the cluster"; done
   delete_objects Node "$@"
   (($# <= 50)) || return 0
@@ -27,6 +29,7 @@ delete_nodes() {
 
 # After a restore, the member at a departed machine's address may be this one.
 take_out() {
+  safe_point
   [[ $ROLE == worker || ${ENTRY[$1/address]} == "${MARKER[ip]}" ]] || remove_member "${ENTRY[$1/address]}"
   delete_nodes "$1"
 }
@@ -46,6 +49,7 @@ remove_dead() {
   local name
   (($#)) || return 0
   if [[ $ROLE == worker ]]; then
+    safe_point
     delete_nodes "$@"
     strike "$@"
     return
@@ -57,22 +61,50 @@ remove_dead() {
 }
 
 drain_and_take_out() {
-  drain "$1"
+  drain "$1" removal
   take_out "$1"
 }
 
-# remove_live NAME...: LANES at a time.
+# Sets BATCH to those of the named that may be drained now: the unavailable, which cost nothing, and others while there is room.
+choose_batch() {
+  local name
+  BATCH=()
+  read_nodes || return
+  count_unavailable
+  for name in "$@"; do
+    if is_unavailable "$name" || [[ -z ${ENTRY[$name/stamp]} ]]; then
+      BATCH+=("$name")
+    elif ((ROOM > 0)); then
+      BATCH+=("$name")
+      ROOM=$((ROOM - 1))
+    fi
+    ((${#BATCH[@]} < LANES)) || break
+  done
+  ((${#BATCH[@]}))
+}
+
+await_batch() {
+  if [[ $ROLE != worker ]]; then
+    BATCH=("$1")
+  elif ! choose_batch "$@"; then
+    say "waiting up to 120 s for room within maxUnavailable, which $(describe_unavailable) uses up"
+    within 120 choose_batch "$@" || die "$(no_room_message "$*")" "$COMPONENT"
+  fi
+}
+
+# remove_live NAME...: at most LANES at a time, and within maxUnavailable.
 remove_live() {
-  local batch name jobs job finished status=0
-  while (($#)); do
-    batch=("${@:1:LANES}") jobs=() finished=()
-    shift "${#batch[@]}"
-    for name in "${batch[@]}"; do
+  local waiting=("$@") name jobs job finished status=0
+  while ((${#waiting[@]})); do
+    await_batch "${waiting[@]}"
+    jobs=() finished=()
+    for name in "${BATCH[@]}"; do
       drain_and_take_out "$name" &
       jobs+=($!)
+      read -ra waiting <<<"$(without "$name" "${waiting[@]}")"
     done
     for job in "${!jobs[@]}"; do
-      if wait "${jobs[job]}"; then finished+=("${batch[job]}"); else status=1; fi
+      if wait "${jobs[job]}"; then finished+=("${BATCH[job]}"); else status=1; fi
     done
     ((${#finished[@]} == 0)) || strike "${finished[@]}"
     ((status == 0)) || exit 1
@@ -96,33 +128,26 @@ remove_unlisted() {
   remove_live "${live[@]}"
 }
 
-# A pool's delete. Another claim in the ledger means that the pool lives on under another parent or in another stack.
-step_retire() {
-  ROLE=worker LANES=1 OFFLINE=()
-  declare -gA NONCE_OF=() NAME_AT=()
-  begin retire
-  if ! use_own_api || ! within 30 api_is_ready; then
-    report result foreign
-    return
-  fi
-  lock "$(ledger_name)"
-  read_ledgers
-  [[ ${LEDGER[claims]:-} == *"$CLAIM"* ]] || return 0
-  LEDGER[claims]=$(other_claims | xargs)
-  if [[ -n ${LEDGER[claims]} ]]; then
-    save_ledger
-    return
-  fi
-  LEDGER[claims]=$CLAIM
+# Each node's proxy looks for new API servers every 30 s. None leaves until one that stays has been there for two looks.
+let_proxies_catch_up() {
+  local name age oldest=0
+  [[ -n $(unlisted) && $LOOPBACK == yes ]] || return 0
+  for name in "${NODES[@]}"; do
+    has_node "$name" || continue
+    age=$(seconds_ready "$name")
+    ((age < oldest)) || oldest=$age
+  done
+  ((oldest < 75)) || return 0
+  say "waiting $((75 - oldest)) s for every node's proxy to learn of the new members"
+  within $((75 - oldest)) run_is_over || true
+}
+
+# Follows `settle`. Like every drain for a removal, it runs over a connection that Ctrl-C ends.
+step_remove() {
+  begin_on_cluster remove
+  open_ledger
   read_nodes
-  local name
-  # Or the pods of one would move to the next.
-  for name in $(unlisted); do is_dead "$name" || cordon "$name"; done
-  (remove_unlisted) &
-  if ! wait $!; then
-    read_nodes
-    for name in $(unlisted); do ! has_node "$name" || uncordon "$name"; done
-    exit 1
-  fi
-  kube delete configmap -n kube-system "$(ledger_name)" --ignore-not-found
+  let_proxies_catch_up
+  remove_unlisted
+  report_nonces
 }

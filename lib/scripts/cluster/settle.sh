@@ -1,4 +1,4 @@
-# Finishes a component's run: the listed Nodes as the program describes them and ready for work, the others gone.
+# Brings the listed Nodes to what the program describes, and waits until they are ready for work.
 
 all_registered() {
   local name
@@ -71,16 +71,25 @@ narrow() {
   ((${#WAITING[@]} == 0))
 }
 
-nodes_are_healthy() { read_nodes && narrow is_healthy; }
+nodes_are_healthy() { safe_point && read_nodes && narrow is_healthy; }
 
 runs_daemons() {
   local daemon
   for daemon in $DAEMONS; do has "$daemon/$1/True" "$DAEMON_PODS" || return; done
 }
 
+# A pod that crashes is Ready for a moment after each start, so one that has restarted must have run for ten seconds.
 daemons_are_running() {
-  DAEMON_PODS=$(kube get pods -n kube-system -l 'k8s-app in (kube-proxy,pulumi-kubeadm-flannel)' \
-    -o 'jsonpath={range .items[*]}{.metadata.labels.k8s-app}/{.spec.nodeName}/{.status.conditions[?(@.type=="Ready")].status} {end}') && narrow runs_daemons
+  local pods pod restarts started long_enough
+  safe_point
+  long_enough=$(date -ud '10 seconds ago' +%FT%TZ)
+  pods=$(kube get pods -n kube-system -l 'k8s-app in (kube-proxy,pulumi-kubeadm-flannel)' -o \
+    'jsonpath={range .items[*]}{.metadata.labels.k8s-app}/{.spec.nodeName}/{.status.conditions[?(@.type=="Ready")].status} {.status.containerStatuses[0].restartCount} {.status.containerStatuses[0].state.running.startedAt}{"\n"}{end}') || return
+  DAEMON_PODS=""
+  while read -r pod restarts started; do
+    if [[ $restarts == 0 || ${started:-never} < $long_enough ]]; then DAEMON_PODS+=" $pod"; fi
+  done <<<"$pods"
+  narrow runs_daemons
 }
 
 has_serving_certificate() { has "$1" "$SERVING"; }
@@ -88,13 +97,13 @@ has_serving_certificate() { has "$1" "$SERVING"; }
 # shellcheck disable=SC2016
 kubelets_serve() {
   local name
+  safe_point
   approve_serving_requests || return
   SERVING=$(for name in "${WAITING[@]}"; do echo "$name" "https://$(url_host "${ADDRESS_OF[$name]}"):10250/healthz"; done |
     xargs -n 2 -P 32 sh -c 'if curl -sS -m 3 --cacert "$0" -o /dev/null "$2"; then echo "$1"; fi' "$PKI/ca.crt" | xargs)
   narrow has_serving_certificate
 }
 
-seconds_ready() { echo $(($(date +%s) - $(date -d "${NODE[$1/since]}" +%s))); }
 is_available() { [[ ${NODE[$1/ready]:-} == True ]] && { ((MIN_READY_SECONDS == 0)) || (($(seconds_ready "$1") >= MIN_READY_SECONDS)); }; }
 is_available_or_unwired() { is_available "$1" || { [[ ${NODE[$1/ready]:-} != True ]] && is_healthy "$1"; }; }
 nodes_are_available() { read_nodes && narrow is_available_or_unwired; }
@@ -137,25 +146,32 @@ report_nodes() {
   done
 }
 
+# Every `converge` has succeeded by now, so a cordon of ours is left from a run that was cut off.
+lift_our_cordons() {
+  local name
+  for name in "${NODES[@]}"; do [[ -z ${NODE[$name/cordon-note]} ]] || uncordon "$name"; done
+}
+
 step_settle() {
   local name
   begin_on_cluster settle
   say "settling $COMPONENT"
-  read_ledgers
+  open_ledger
   require_nodes
   check_provider_ids
   stop_on_problems
   TOUCHED=()
   for name in "${NODES[@]}"; do [[ ${ENTRY[$name/stamp]} == "${STAMP_OF[$name]}" ]] || TOUCHED+=("$name"); done
   update_nodes
+  lift_our_cordons
+  stop_workers_counting
   revoke_tokens
   [[ $ROLE == worker ]] || update_node_add_ons
   await_service
-  [[ $ROLE == worker ]] || let_proxies_catch_up
-  remove_unlisted
   [[ $ROLE == worker ]] || finish_control_plane
   for name in "${NODES[@]}"; do ENTRY["$name/stamp"]=${STAMP_OF[$name]}; done
   save_ledger
   report_nodes
+  for name in $(unlisted); do report leaving "$name"; done
   report_nonces
 }

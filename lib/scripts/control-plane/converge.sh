@@ -16,12 +16,26 @@ keep_initial_cluster() {
   sed -i -e "/^ *- --initial-cluster=/{r $WORK/initial-cluster" -e 'd}' "$WORK/manifests/etcd.yaml"
 }
 
+etcd_image() { sed -n '/^ *image: /{s///p; q}' "$1"; }
+etcd_minor() { etcd_image "$1" | sed -nE 's/^[^@]*:v?3\.([0-9]+)\..*/\1/p'; }
+
+# etcd cannot go back a minor version, so an upgrade that is undone keeps the newer one if that has already come up.
+keep_newer_etcd() {
+  local running=$MANIFESTS/etcd.yaml wanted=$WORK/manifests/etcd.yaml running_minor wanted_minor
+  [[ -f $running ]] || return 0
+  running_minor=$(etcd_minor "$running")
+  wanted_minor=$(etcd_minor "$wanted")
+  [[ -n $wanted_minor ]] && ((${running_minor:-0} > wanted_minor)) && etcd_answers || return 0
+  sed -i "s|image: $(etcd_image "$wanted")\$|image: $(etcd_image "$running")|" "$wanted"
+}
+
 render_manifests() {
   mkdir -p "$WORK/manifests" "$CONFIG/patches"
   kubeadm_aside "$MANIFESTS" "$WORK/manifests" init phase control-plane all &&
     kubeadm_aside "$MANIFESTS" "$WORK/manifests" init phase etcd local ||
     die "kubeadm refuses the new settings. Nothing was restarted."
   keep_initial_cluster
+  keep_newer_etcd
 }
 
 manifest_is_current() {
@@ -76,15 +90,20 @@ finish_upgrade() {
   clear_pending upgrade
 }
 
-# Decides what to restart, and refuses before anything is touched.
-plan_control_plane() {
-  local pod old
-  revive_static_pods
-  render_manifests
+find_restarts() {
+  local pod
   RESTARTS=()
   for pod in "${STATIC_PODS[@]}"; do
-    if ! manifest_is_current "$pod" || mounts_changed_file "$pod"; then RESTARTS+=("$pod"); fi
+    if is_pending "$pod" || ! manifest_is_current "$pod" || mounts_changed_file "$pod"; then RESTARTS+=("$pod"); fi
   done
+}
+
+# Decides what to restart, and refuses before anything is touched.
+plan_control_plane() {
+  local old
+  revive_static_pods
+  render_manifests
+  find_restarts
   if has etcd "${RESTARTS[@]}" || maintenance_is_due; then require_spare_vote; fi
   old=$(working_manifest kube-apiserver)
   if ! is_pending upgrade && [[ -f $old && $(manifest_version "$old") != "$(manifest_version "$WORK/manifests/kube-apiserver.yaml")" ]]; then

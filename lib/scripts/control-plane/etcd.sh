@@ -9,7 +9,9 @@ etcd_at() {
 }
 
 etcd_url() { echo "https://$(url_host "$1"):2379"; }
-etcd_is_healthy() { etcd_at "$(etcd_url "$1")" endpoint health >&2; }
+
+# A read that goes through the quorum. `endpoint health` would also fail for a full etcd, which still votes.
+etcd_is_healthy() { etcd_at "$(etcd_url "$1")" get health >&2; }
 
 # A member counts as down only after it has failed for some seconds.
 etcd_is_down() { ! within 8 etcd_is_healthy "$1"; }

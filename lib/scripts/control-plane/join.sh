@@ -34,11 +34,10 @@ undo_join() {
   reset_kubernetes
 }
 
+write_admin_kubeconfig() { run_kubeadm init phase kubeconfig admin --config "$CONFIG/kubeadm.yaml"; }
+
 # A Node left by an earlier attempt would make kubeadm refuse the name.
-delete_own_node() {
-  run_kubeadm init phase kubeconfig admin --config "$CONFIG/kubeadm.yaml"
-  kube delete node "$NODE_NAME" --ignore-not-found
-}
+delete_own_node() { kube delete node "$NODE_NAME" --ignore-not-found; }
 
 sign_discovery() {
   local user
@@ -53,6 +52,25 @@ sign_kubelet() {
   user=$(run_kubeadm kubeconfig user --config "$CONFIG/kubeadm.yaml" --client-name "system:node:$NODE_NAME" --org system:nodes --validity-period 8760h)
   for field in certificate key; do sed -nE "s/^ *client-$field-data: //p" <<<"$user" | base64 -d; done | write_file "$pair" 600
   ln -sfn "$pair" "${pair%/*}/kubelet-client-current.pem"
+}
+
+# Only a definite answer counts: the ledger is there, and a later run has taken this machine out of it.
+was_unlisted() {
+  local OWNER=${MARKER[owner]} answer
+  answer=$(kube_once --request-timeout=3s get configmap -n kube-system "$(ledger_name)" -o 'jsonpath={.data}' 2>/dev/null) &&
+    [[ $answer != *"\"$NONCE|"* ]]
+}
+
+# kubeadm goes on asking for a vote in etcd for minutes, so it is ended as soon as its run is over.
+join_while_wanted() {
+  local job
+  timeout 1200 kubeadm join --config "$CONFIG/join.yaml" &
+  job=$!
+  while kill -0 "$job" 2>/dev/null; do
+    if run_is_over; then kill "$job" || true; fi
+    timeout 2 tail --sleep-interval=0.1 --pid="$job" -f /dev/null || true
+  done
+  wait "$job" && within 180 control_plane_is_healthy && ! was_unlisted
 }
 
 step_join() {
@@ -71,12 +89,13 @@ step_join() {
   write_pki
   update_proxy "${API_SERVERS[@]}"
   await_api
+  write_admin_kubeconfig
+  RUN_END_SIGNS+=(was_unlisted)
+  safe_point
   delete_own_node
   sign_discovery
   sign_kubelet
-  if ! run_kubeadm join --config "$CONFIG/join.yaml" || ! within 180 control_plane_is_healthy; then
-    fail_join
-  fi
+  join_while_wanted || fail_join
   become_member
 }
 
@@ -85,9 +104,11 @@ fail_join() {
   show_journal kubelet
   static_pod_is_healthy etcd &>/dev/null || show_static_pod_log etcd
   evidence=$(tail -n 25 "$LOG")
+  # A job of its own keeps `set -e`, which a condition would switch off.
   (undo_join) &
   wait $! || outcome="The attempt could not be undone yet, so its etcd data was kept."
   LOG_START=$(stat -c %s "$LOG")
   echo "$evidence"
+  safe_point
   die "the control-plane join failed. $outcome Check that the control-plane machines reach each other on ports 2379, 2380 and 6443, and run pulumi up again."
 }

@@ -48,17 +48,40 @@ is_healthy_or_failing() {
 # place_manifest FOLDER POD. The kubelet ignores names that start with a dot.
 place_manifest() { install -m 600 "$1/$2.yaml" "$MANIFESTS/.$2" && sync "$MANIFESTS/.$2" && mv "$MANIFESTS/.$2" "$MANIFESTS/$2.yaml"; }
 
+# The kubelet's own probes decide whether a pod is left running, and they can fail where ours pass.
+is_ready_to_kubelet() {
+  local id status
+  id=$(containers_of "$1" --latest) && [[ -n $id ]] || return
+  status=$(kube_once --kubeconfig /etc/kubernetes/admin.conf --server "https://$(url_host "$NODE_IP"):6443" get pod -n kube-system "$1-$NODE_NAME" \
+    -o 'jsonpath={.status.conditions[?(@.type=="Ready")].status} {.status.containerStatuses[*].containerID}') || return
+  [[ $status == "True "*"$id"* ]]
+}
+
+# start_static_pod FOLDER POD sets FAILURE to what went wrong. No API server is started on an etcd that is not ours.
+start_static_pod() {
+  FAILURE="does not start"
+  # The exits before a rollback do not count against it, and their containers may be gone by now.
+  : >"$WORK/exits-$2"
+  place_manifest "$1" "$2" || return
+  within 240 is_healthy_or_failing "$2" && static_pod_is_healthy "$2" || return
+  [[ $2 == etcd ]] || return 0
+  FAILURE="comes up without the cluster's data"
+  etcd_holds_our_data && clear_space_alarm
+}
+
 # start_static_pods FOLDER POD... sets FAILED_POD to the first that does not come up.
 start_static_pods() {
-  local folder=$1 pod
+  local folder=$1
   shift
   crictl ps -qa >"$WORK/old-exits"
-  for pod in "$@"; do
-    FAILED_POD=$pod
-    # The exits before a rollback do not count against it, and their containers may be gone by now.
-    : >"$WORK/exits-$pod"
-    place_manifest "$folder" "$pod" || return
-    within 240 is_healthy_or_failing "$pod" && static_pod_is_healthy "$pod" || return
+  for FAILED_POD in "$@"; do start_static_pod "$folder" "$FAILED_POD" || return; done
+}
+
+await_ready_to_kubelet() {
+  FAILURE="never becomes Ready to the kubelet's probes"
+  for FAILED_POD in "$@"; do
+    say "waiting up to 120 s for the kubelet to find $FAILED_POD Ready"
+    within 120 is_ready_to_kubelet "$FAILED_POD" || return
   done
 }
 
@@ -75,16 +98,30 @@ working_manifest() { if [[ -f $STATE/previous/$1.yaml ]]; then echo "$STATE/prev
 note_manifests() {
   local pod
   for pod in "${STATIC_PODS[@]}"; do write_file "$STATE/manifests/$pod.yaml" 600 <"$MANIFESTS/$pod.yaml"; done
+  note_etcd_identity
 }
 
-# Other steps need an API. A pod that is down, with a manifest that is missing or not ours, gets the last good one back.
+# An etcd that was being upgraded may have converted its data, and one that answers may only be waiting for a quorum.
+etcd_may_stay() {
+  if is_pending upgrade; then return 0; fi
+  within 20 etcd_answers || return
+  ! is_pending etcd || etcd_holds_our_data
+}
+
+manifest_may_stay() {
+  [[ -f $MANIFESTS/$1.yaml ]] || return
+  if [[ $1 == etcd ]]; then etcd_may_stay; else within 20 static_pod_is_healthy "$1"; fi
+}
+
+# Other steps need an API. A pod that is down, with a manifest that is missing or was never proved, gets the last good one back.
 revive_static_pods() {
   local pod good
   for pod in "${STATIC_PODS[@]}"; do
     good=$STATE/manifests/$pod.yaml
-    if [[ ! -f $good ]] || same_text "$good" "$MANIFESTS/$pod.yaml"; then continue; fi
-    if [[ -f $MANIFESTS/$pod.yaml ]] && { is_pending "$pod" || within 10 static_pod_is_healthy "$pod"; }; then continue; fi
+    if [[ ! -f $good ]] || same_text "$good" "$MANIFESTS/$pod.yaml" || manifest_may_stay "$pod"; then continue; fi
     say "putting back the last working manifest of $pod"
+    roll_back_group files
+    stop_static_pods "$pod" || true
     place_manifest "$STATE/manifests" "$pod"
   done
 }
@@ -98,9 +135,9 @@ forget_restart() {
 }
 
 roll_back_static_pods() {
-  local failed=$FAILED_POD evidence outcome="The change was rolled back on this node, and the run stopped before the next."
+  local failed=$FAILED_POD failure=$FAILURE evidence outcome="The change was rolled back on this node, and the run stopped before the next."
   evidence=$(show_static_pod_log "$failed")
-  say "rolling back, because $failed did not come up"
+  say "rolling back, because $failed $failure"
   roll_back_group files
   # A newer etcd that came up may have converted its data, and serves the older API server too.
   if is_pending upgrade && [[ $failed != etcd ]]; then cp "$MANIFESTS/etcd.yaml" "$STATE/previous/"; fi
@@ -114,7 +151,7 @@ roll_back_static_pods() {
   fi
   LOG_START=$(stat -c %s "$LOG")
   echo "$evidence"
-  die "$failed does not start with its new settings. $outcome"
+  die "$failed $failure with its new settings. $outcome"
 }
 
 # restart_static_pods FOLDER restarts the pending pods with the manifests in that folder.
@@ -122,6 +159,8 @@ restart_static_pods() {
   local pods pod
   mapfile -t pods < <(pending_static_pods)
   ((${#pods[@]})) || return 0
+  # After a restart that was cut off, the etcd that runs may be the wrong one.
+  [[ -f $STATE/previous/etcd.yaml ]] || note_etcd_identity
   for pod in "${pods[@]}"; do
     [[ -f $STATE/previous/$pod.yaml || ! -f $MANIFESTS/$pod.yaml ]] || write_file "$STATE/previous/$pod.yaml" 600 <"$MANIFESTS/$pod.yaml"
   done
@@ -131,6 +170,6 @@ restart_static_pods() {
     ((${#HEALTHY_OTHERS[@]} == 0)) || hand_over_leadership "$NODE_IP" "${HEALTHY_OTHERS[0]}"
   fi
   stop_static_pods "${pods[@]}" || die "the kubelet did not stop ${pods[*]} within 120 s. See journalctl -u kubelet, and run pulumi up again."
-  start_static_pods "$1" "${pods[@]}" || roll_back_static_pods "${pods[@]}"
+  start_static_pods "$1" "${pods[@]}" && await_ready_to_kubelet "${pods[@]}" || roll_back_static_pods "${pods[@]}"
   forget_restart
 }

@@ -11,8 +11,6 @@ check_ownership() {
   local trace
   if [[ -n ${MARKER[nonce]:-} && ${MARKER[owner]} != "$OWNER" ]]; then
     problem "[Owner] $HOST belongs to \"${MARKER[owner]}\" as \"${MARKER[name]}\", not to \"$OWNER\". Remove it there first, in a run of its own. If the component was moved or renamed, set owner to \"${MARKER[owner]}\". If that owner is gone, wipe it with: $RESET_COMMAND"
-  elif is_state wiping; then
-    problem "[Owner] a wipe of $HOST was cut off. To finish, wipe it with: $RESET_COMMAND"
   elif ! is_state blank adopting; then
     [[ ${MARKER[name]} == "$NODE_NAME" && ${MARKER[role]} == "$ROLE" ]] ||
       problem "[Owner] $HOST is already the ${MARKER[role]} node \"${MARKER[name]}\". List each machine once. To rename or move it, remove it in one run and add it in the next."

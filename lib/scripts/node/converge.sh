@@ -20,6 +20,7 @@ drain_self() {
     [[ $nodes == *$'\n'* ]] || return 0
   fi
   set_pending drain
+  [[ $ROLE == control-plane ]] || await_room
   drain "$NODE_NAME"
 }
 
@@ -86,8 +87,10 @@ return_to_service() {
 
 maintain() {
   maintenance_is_due || return 0
+  safe_point
   [[ ! -s $STAGE/maintenance/script ]] || run_user_script "$STAGE/maintenance/script" "the maintenance script"
   if [[ $MAINTENANCE_REBOOT == yes ]]; then
+    safe_point
     reboot_machine
     exit 0
   fi
@@ -104,6 +107,7 @@ step_converge() {
   [[ $ROLE == worker ]] || plan_control_plane
   if pods_would_suffer || differs containerd || differs kubelet; then set_pending return; fi
   if pods_would_suffer; then drain_self; fi
+  safe_point
   update_group commands run_pre_kubeadm_commands
   update_containerd
   update_proxy

@@ -27,6 +27,7 @@ step_join() {
   update_proxy "${API_SERVERS[@]}"
   await_api
   write_discovery "{token: \"$(<"$STATE/token")\"}"
+  safe_point
   # kubeadm refuses to find this file, and writes it again.
   rm "$PKI/ca.crt"
   run_kubeadm join --config "$CONFIG/join.yaml" || {

@@ -1,4 +1,4 @@
-# Checks a machine, marks it, and stages all that it should have. A member is not disturbed.
+# Checks a machine, marks it, and stages all that it should have. On a member it restarts only what is broken.
 
 claim_machine() {
   local claims=${MARKER[claims]:-}
@@ -83,7 +83,7 @@ stage_discovered_facts() {
   fi
 }
 
-# Later steps and the timers run this file, and so need not carry the scripts or the settings.
+# Later steps and the timers run this file, and so need not carry the scripts or the settings. See also operator/settings.sh.
 install_scripts() {
   {
     echo "$SCRIPTS"
@@ -120,6 +120,7 @@ report_facts() {
   report nodeIP "$NODE_IP"
   report pauseImage "$PAUSE_IMAGE"
   report stamp "$(random_hex 8)"
+  report preparedAt "$(date -u +%FT%TZ)"
   report drainDue "$(if is_state member && pods_would_suffer; then echo yes; else echo no; fi)"
   if is_state member adopting; then report cluster "$(cluster_id "$PKI/ca.crt")"; fi
   if [[ $ROLE == worker && $state != member ]]; then
@@ -131,12 +132,34 @@ report_facts() {
   fi
 }
 
+# The machine had left the cluster when its wipe began, and is listed again.
+finish_own_wipe() {
+  is_state wiping && [[ ${MARKER[owner]} == "$OWNER" ]] || return 0
+  wipe_machine
+  read_marker
+}
+
+# The steps on somebody else's machine are not asked to stop.
+wait_for_machine() {
+  read_marker
+  if [[ ${MARKER[owner]:-} == "$OWNER" ]]; then take_turn node; else lock node; fi
+  read_marker
+}
+
+mend_member() {
+  start_stopped_services
+  [[ $ROLE == control-plane ]] || return 0
+  revive_static_pods
+  renew_expired_certificates
+  give_first_aid
+}
+
 step_prepare() {
   begin prepare
   use_stage "$STATE/stages/$NODE_NAME/$(random_hex 4)"
   say "checking the machine"
-  lock node
-  read_marker
+  wait_for_machine
+  finish_own_wipe
   check_ownership
   check_system
   stop_on_problems
@@ -161,11 +184,7 @@ step_prepare() {
   stage_discovered_facts
   stage_resolver
   install_scripts
-  if is_state member; then
-    start_stopped_services
-    [[ $ROLE == worker ]] || revive_static_pods
-    [[ $ROLE == worker ]] || renew_expired_certificates
-  fi
+  if is_state member; then mend_member; fi
   if is_state adopting; then report_found; else fetch_images; fi
   report_facts
   UNDO=true

@@ -15,6 +15,24 @@ restart_unit() {
 is_up_or_failing() { "$1_is_up" || (($(systemctl show "$1" -p NRestarts --value) >= 2)); }
 restart_and_wait() { restart_unit "$1" && within 90 is_up_or_failing "$1" && "$1_is_up"; }
 
+# containerd comes up with a runtime that is not there, and running pods hide that until the next boot.
+containerd_starts_sandbox() {
+  local id
+  printf '{"metadata":{"name":"pulumi-kubeadm-proof","namespace":"pulumi-kubeadm","uid":"%s"},"linux":{"cgroup_parent":"system.slice",%s}}' \
+    "$(random_hex 8)" '"security_context":{"namespace_options":{"network":2}}' >"$WORK/sandbox.json"
+  id=$(crictl --timeout 60s runp "$WORK/sandbox.json") || return
+  # The kubelet may be quicker: it removes sandboxes that are not its own.
+  crictl rmp --force "$id" || true
+}
+
+# The kubelet answers before it has set up its cgroups and managers, which can still make it exit.
+kubelet_stays_up() {
+  local restarts
+  restarts=$(systemctl show kubelet -p NRestarts --value)
+  sleep 4
+  kubelet_is_up && [[ $(systemctl show kubelet -p NRestarts --value) == "$restarts" ]]
+}
+
 # undo_service NAME CAUSE
 undo_service() {
   local outcome=""
@@ -38,12 +56,19 @@ restart_service() {
 update_containerd() {
   if differs containerd; then restart_service containerd; fi
   if ! (pull_images); then undo_service containerd "$(sed "s/^$NODE_NAME: //" "$WORK/failure")"; fi
+  if is_pending containerd && ! within 15 containerd_starts_sandbox; then
+    undo_service containerd "containerd cannot start a pod with its new settings."
+  fi
   commit_group containerd
 }
 
 update_kubelet() {
   differs kubelet || return 0
   restart_service kubelet
+  if ! within 20 kubelet_stays_up; then
+    show_journal kubelet
+    undo_service kubelet "kubelet does not start with its new settings."
+  fi
   commit_group kubelet
 }
 
@@ -77,10 +102,12 @@ update_quiet_groups() {
 
 # Everything that kubeadm expects to find. kubeadm starts the kubelet itself.
 install_node() {
+  # Clearing away an earlier attempt has deleted whatever the user's commands wrote in Kubernetes' folders.
+  is_state blank || set_pending commands
   mark name "$NODE_NAME" role "$ROLE" ip "$NODE_IP" state "$1"
   update_quiet_groups
-  update_group commands run_pre_kubeadm_commands
   update_group files true
+  update_group commands run_pre_kubeadm_commands
   update_group kubeadm true
   update_containerd
   update_group kubelet systemctl daemon-reload
@@ -91,7 +118,10 @@ install_node() {
 
 # A new member has no maintenance to catch up on.
 become_member() {
-  [[ $ROLE == worker ]] || note_manifests
+  if [[ $ROLE == control-plane ]]; then
+    forget_restart
+    note_manifests
+  fi
   start_timers
   echo "$MAINTENANCE_REVISION" | write_file "$STATE/maintained" 600
   sync

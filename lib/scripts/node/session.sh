@@ -11,8 +11,9 @@ use_stage() {
 begin_on_node() {
   begin "$1"
   use_stage
-  lock node
+  take_turn node
   require_same_machine
+  safe_point
   [[ $ROLE == worker ]] || KUBE=(--kubeconfig /etc/kubernetes/admin.conf)
 }
 
@@ -26,7 +27,7 @@ write_discovery() {
     "users: [{name: join, user: $1}]" | write_file "$STATE/discovery.conf" 600
 }
 
-api_answers() { curl -sS -m 5 --cacert "$PKI/ca.crt" -o /dev/null "https://$API_ENDPOINT/livez"; }
+api_answers() { safe_point && curl -sS -m 5 --cacert "$PKI/ca.crt" -o /dev/null "https://$API_ENDPOINT/livez"; }
 
 await_api() {
   local advice="Check that this machine reaches port 6443 on the control-plane nodes."

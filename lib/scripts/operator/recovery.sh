@@ -49,7 +49,7 @@ step_unpack() {
 begin_recovery() {
   begin "$1"
   use_stage
-  lock node
+  take_turn node
   read_marker
   KUBE=(--kubeconfig /etc/kubernetes/admin.conf)
 }
@@ -90,15 +90,18 @@ renew_own_node() {
 # The ledger comes from the backup too, and may know this name as another machine.
 enter_in_ledger() {
   OWNER=${MARKER[owner]}
-  read_ledgers
+  open_ledger
   OWNED["$NODE_NAME"]=yes
   ENTRY["$NODE_NAME/nonce"]=${MARKER[nonce]} ENTRY["$NODE_NAME/address"]=$NODE_IP
   ENTRY["$NODE_NAME/provider"]=$PROVIDER_ID ENTRY["$NODE_NAME/stamp"]=""
   save_ledger
 }
 
+# The backup may be from a time when this name had been removed, and kubeadm waits for the Node.
+lift_own_fence() { within 300 api_is_ready && lift_fences "$NODE_NAME"; }
+
 step_restore() {
-  local name waived=(--ignore-preflight-errors DirAvailable--var-lib-etcd)
+  local name lifting waived=(--ignore-preflight-errors DirAvailable--var-lib-etcd)
   begin_recovery restore
   say "starting the control plane from the backup"
   install_node joining
@@ -109,10 +112,14 @@ step_restore() {
   cp -a "$RESTORE/etcd/member" /var/lib/etcd/
   update_proxy "$NODE_IP"
   ! has all "${IGNORED[@]}" || waived=()
+  lift_own_fence &
+  lifting=$!
   kubeadm_init "${waived[@]}" || {
+    kill "$lifting" || true
     show_journal kubelet
     die "kubeadm could not start the restored control plane. Remove the cause and run restore again."
   }
+  wait "$lifting"
   renew_own_node
   enter_in_ledger
   become_member

@@ -21,23 +21,26 @@ report_drift() {
 }
 
 report_node() {
-  local answer
-  if answer=$(kube_once --request-timeout=5s get node "$NODE_NAME" --ignore-not-found -o 'jsonpath={.status.conditions[?(@.type=="Ready")].status}'); then
-    report ready "${answer:-absent}"
+  local answer ready note cordoned fields='{.status.conditions[?(@.type=="Ready")].status}|{.metadata.annotations.pulumi-kubeadm/cordoned}|{.spec.unschedulable}'
+  if answer=$(kube_once --request-timeout=5s get node "$NODE_NAME" --ignore-not-found -o "jsonpath=$fields"); then
+    IFS='|' read -r ready note cordoned <<<"$answer"
+    report ready "${ready:-absent}"
+    [[ -z $note || $cordoned != true ]] || report cordoned yes
   fi
   report kubelet "$(timeout 10 /usr/local/bin/kubelet --version | sed 's/.* v//')"
 }
 
 report_etcd() {
-  local address status pod
+  local address alarm pod
   if read_members; then
     for address in "${!MEMBER_ID[@]}"; do report member "$address"; done
   fi
   for pod in "${STATIC_PODS[@]}"; do static_pod_is_healthy "$pod" || report unhealthy "$pod"; done
-  status=$(etcd_at "$ETCD_ENDPOINTS" endpoint status -w fields) || return 0
-  if [[ $status == *'"IsLearner" : true'* ]]; then
+  etcd_answers || return 0
+  for alarm in $(etcd_alarms); do report alarm "$alarm"; done
+  if [[ ${OWN_ETCD[IsLearner]} == true ]]; then
     report etcd learner
-  elif [[ $(sed -n 's/^"Leader" : //p' <<<"$status") == "$(sed -n 's/^"MemberID" : //p' <<<"$status")" ]]; then
+  elif [[ ${OWN_ETCD[Leader]} == "${OWN_ETCD[MemberID]}" ]]; then
     report etcd leader
   else
     report etcd follower

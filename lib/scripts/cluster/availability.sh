@@ -1,0 +1,67 @@
+# maxUnavailable. A pool's node counts against it while it is offline, down or cordoned, whoever caused that.
+# A worker that is about to drain itself does the same count as the steps on a control-plane member.
+
+# Not being Ready for want of a pod network is how a node waits for the user's own.
+is_up() { [[ ${NODE[$1/ready]:-} == True || ${NODE[$1/message]:-} == "container runtime network not ready"* ]]; }
+is_cordoned() { [[ ${NODE[$1/cordoned]:-} == true ]]; }
+is_cordoned_by_us() { is_cordoned "$1" && [[ -n ${NODE[$1/cordon-note]} ]]; }
+
+# Prints why, or nothing. A node that has never been in service takes nothing away.
+why_unavailable() {
+  if has "$1" "${OFFLINE[@]}"; then
+    echo offline
+  elif [[ -z ${ENTRY[$1/stamp]:-} ]]; then
+    return
+  elif is_cordoned "$1"; then
+    echo cordoned
+  elif ! is_up "$1"; then
+    echo down
+  fi
+}
+
+is_unavailable() {
+  if has "$1" "${OFFLINE[@]}"; then return 0; fi
+  [[ -n ${ENTRY[$1/stamp]:-} ]] || return 1
+  is_cordoned "$1" || ! is_up "$1"
+}
+
+# count_unavailable [NAME...] sets UNAVAILABLE to the pool's unavailable nodes but for the named, and ROOM to how many more may be.
+count_unavailable() {
+  local name
+  UNAVAILABLE=()
+  for name in "${!OWNED[@]}" "${OFFLINE[@]}"; do
+    if is_unavailable "$name" && ! has "$name" "$@" "${UNAVAILABLE[@]}"; then UNAVAILABLE+=("$name"); fi
+  done
+  ROOM=$((MAX_UNAVAILABLE - ${#UNAVAILABLE[@]}))
+}
+
+# As "w1 (down), w2 (cordoned)".
+describe_unavailable() {
+  local name text=""
+  for name in $(printf '%s\n' "${UNAVAILABLE[@]}" | sort); do text+=", $name ($(why_unavailable "$name"))"; done
+  echo "${text#, }"
+}
+
+# no_room_message WHO
+no_room_message() {
+  echo "$1 would have to be drained, but $(describe_unavailable) uses up maxUnavailable, which is $MAX_UNAVAILABLE. Bring back, uncordon or unlist what is unavailable, or raise maxUnavailable."
+}
+
+# A kubelet may read only its own Node. While a pool rolls, kubelets may list the Nodes and read that pool's ledger too.
+let_workers_count() {
+  local name rbac='"apiVersion":"rbac.authorization.k8s.io/v1"'
+  name=$(ledger_name)
+  {
+    printf '{%s,"kind":"ClusterRole","metadata":{"name":"%s"},"rules":[{"apiGroups":[""],"resources":["nodes"],"verbs":["list"]},' "$rbac" "$name"
+    printf '{"apiGroups":[""],"resources":["configmaps"],"resourceNames":["%s"],"verbs":["list"]}]}\n' "$name"
+    printf '{%s,"kind":"ClusterRoleBinding","metadata":{"name":"%s"},"subjects":[{"kind":"Group","name":"system:nodes"}],' "$rbac" "$name"
+    printf '"roleRef":{"apiGroup":"rbac.authorization.k8s.io","kind":"ClusterRole","name":"%s"}}\n' "$name"
+  } >"$WORK/counting.json"
+  apply_objects "$WORK/counting.json"
+}
+
+stop_workers_counting() {
+  [[ -n ${LEDGER[max-unavailable]:-} ]] || return 0
+  kube delete clusterrolebinding,clusterrole "$(ledger_name)" --ignore-not-found
+  LEDGER["max-unavailable"]="" LEDGER["offline"]=""
+}

@@ -1,0 +1,34 @@
+# A step can outlive the `pulumi up` that started it. It then stops at its next safe point, and leaves the rest to later runs.
+
+# Functions that are true once this step's run is over. Other scripts add their own.
+RUN_END_SIGNS=()
+
+# process_field PID NUMBER, counted from the field after the command's name: 2 is the parent, 4 the session.
+process_field() { sed 's/.*) //' "/proc/$1/stat" | cut -d' ' -f"$2"; }
+
+connection_is_closed() { [[ ! -d /proc/$CONNECTION ]]; }
+later_step_is_waiting() { [[ $(<"$TURN_FILE") != "$TURN" ]]; }
+
+# take_turn LOCK asks the step that holds the lock to stop, and waits for it.
+take_turn() {
+  # sshd starts each command in a session of its own, from a process that ends with the connection.
+  CONNECTION=$(process_field "$(process_field $$ 4)" 2) || CONNECTION=self
+  TURN=$(random_hex 8)
+  TURN_FILE=/run/pulumi-kubeadm-$1.turn
+  echo "$TURN" >"$TURN_FILE"
+  RUN_END_SIGNS+=(connection_is_closed later_step_is_waiting)
+  lock "$1"
+}
+
+run_is_over() {
+  local sign
+  for sign in "${RUN_END_SIGNS[@]}"; do
+    if "$sign"; then return 0; fi
+  done
+  return 1
+}
+
+stop_step() { die "this step stopped, because its run was cut off or a later one has begun. Run pulumi up again."; }
+
+# For wherever the machine and the cluster can be left as they are.
+safe_point() { if run_is_over; then stop_step; fi; }

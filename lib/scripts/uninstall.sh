@@ -1,0 +1,28 @@
+# Gives a machine back as it was found. wipe.sh decides whether that may happen.
+
+# On a full disk, nothing can be written until something is deleted. A later `prepare` makes all of these again.
+make_room() { rm -rf "$STATE"/{logs,stages,staged} "$PROGRAMS"/kubeadm-*; }
+
+wipe_machine() {
+  local list path
+  say "wiping the machine"
+  make_room
+  # A machine that never began to join has no Kubernetes of ours: whatever is there is somebody else's.
+  if ! is_state blank adopting; then
+    mark state wiping
+    reset_kubernetes
+  fi
+  if [[ -e $STATE/applied/containerd ]]; then stop_units containerd.service; fi
+  if [[ -e $STATE/made-containerd ]]; then empty_folder /var/lib/containerd; fi
+  for list in "$STATE"/applied/*; do
+    while IFS= read -r path; do give_back "$path"; done <"$list"
+  done
+  [[ ! -e $STATE/applied/trust ]] || update_trust_store
+  systemctl daemon-reload
+  [[ ! -e $STATE/found-containerd ]] || systemctl enable --now containerd || true
+  rm -rf "$CONFIG" "$PROGRAMS"
+  # The marker goes last, so that a wipe that is cut off can be repeated.
+  find "$STATE" -mindepth 1 ! -path "$STATE/marker" -delete
+  rm -rf "$STATE"
+  sync
+}
