@@ -27,6 +27,7 @@ const ANSWERS = {
       `nonce=${machines.get(name).nonce}`,
       `nodeIP=${address}`,
       `stamp=${hex(8)}`,
+      "preparedAt=2030-01-01T00:00:00Z",
       `token=${hex(3)}.${hex(8)}`,
       ...facts,
     ];
@@ -40,6 +41,10 @@ const ANSWERS = {
       `pki=${name}.key ${key}`,
     ]),
   ],
+  claim: () => [],
+  claim_pool: () => [],
+  remove: ({ nodes }) => kept(nodes),
+  wipe: () => ["result=blank"],
   join: () => [],
   converge: () => [],
   network: () => [],

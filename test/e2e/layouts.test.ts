@@ -1,9 +1,11 @@
 // Some steps run from the installed package, and must find it however the project is laid out. Machines are simulated.
-import { cpSync, mkdirSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { simulatedSite } from "../bench/simulated";
 import { checkout } from "./harness/process";
+
+const UP = ["up", "--yes", "--skip-preview"];
 
 describe("a project", () => {
   let site, program;
@@ -43,6 +45,49 @@ describe("a project", () => {
     await pulumi(second, "preview", "--stack=test", "--expect-no-changes");
     writeFileSync(join(second, "node_modules/pulumi-kubeadm/dist/digest"), "newer");
     expect(await pulumi(second, "up", "--stack=test", "--yes", "--skip-preview")).toContain("main/cp1/prepare updated");
+  });
+
+  describe("whose machines are other resources", () => {
+    let folder;
+    const write = (...names) =>
+      writeFileSync(
+        join(folder, "index.js"),
+        `const { local } = require("@pulumi/command");
+        const machine = (name) => new local.Command(name, {
+          create: name === "cp9" ? "exit 1" : "printf 10.78.0." + name.slice(2),
+          delete: "touch ended-" + name,
+        });
+        const nodes = Object.fromEntries(${JSON.stringify(names)}.map((name) => [name, { host: machine(name).stdout }]));
+        const { ControlPlane, WorkerPool } = require("pulumi-kubeadm");
+        const site = ${JSON.stringify({ ssh: site.ssh })};
+        const { cluster } = new ControlPlane("main", { ...site, version: "${site.lab.versions[0]}", nodes });
+        new WorkerPool("general", { ...site, cluster, nodes: { w1: { host: "10.78.1.1" } } });`,
+      );
+    const ended = () => readdirSync(folder).filter((name) => name.startsWith("ended-"));
+
+    beforeAll(async () => {
+      folder = project("flags", { "Pulumi.yaml": "name: flags\nruntime: nodejs\n" });
+      await pulumi(folder, "stack", "init", "test");
+    });
+
+    test("can make one machine with --target, before there is a cluster", async () => {
+      write("cp1", "cp2");
+      expect(await pulumi(folder, ...UP, "--target=**::cp1")).toContain("cp1 created");
+      expect(await pulumi(folder, ...UP)).toContain("main/settle created");
+    });
+
+    test("loses none to --continue-on-error, when the machine that is to replace one cannot be made", async () => {
+      write("cp1", "cp9");
+      await expect(pulumi(folder, ...UP, "--continue-on-error")).rejects.toThrow("nothing is deleted in this run");
+      expect(ended()).toEqual([]);
+    });
+
+    test("takes --target and `destroy --run-program` while a listed node has never been applied", async () => {
+      write("cp1", "cp2", "cp3");
+      await pulumi(folder, ...UP, "--target=**::cp3");
+      await pulumi(folder, "destroy", "--yes", "--skip-preview", "--run-program");
+      expect(ended()).toEqual(["ended-cp1", "ended-cp2", "ended-cp3"]);
+    });
   });
 
   test("is an inline program of the Automation API", async () => {
