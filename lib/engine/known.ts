@@ -1,5 +1,5 @@
 import * as pulumi from "@pulumi/pulumi";
-import { describeProblems, isMap, type Problem, pathText, quoted, UNKNOWN } from "../model/problems";
+import { describeProblems, isMap, type Problem, pathText, quoted, UNKNOWN, valueAt } from "../model/problems";
 
 type Path = Problem["path"];
 
@@ -59,10 +59,20 @@ async function checkArguments(
     error instanceof TooDeep ? [{ path: error.path, message: error.message }] : Promise.reject(error),
   );
   if (problems.length === 0) return;
-  const shown = problems.map((problem) => withoutSecrets(problem, secrets));
+  const shown = problems.map((problem) => explainEmptyOutput(withoutSecrets(problem, secrets), args));
   // Until the component is registered no child listens, and Node would warn of a rejection handled late.
   await known(resource.urn);
   return refusal(resource, describeProblems(kind, name, shown));
+}
+
+/** Outside a preview, the outputs of a resource that Pulumi has left out are undefined. */
+function explainEmptyOutput({ path, message }: Problem, args: unknown): Problem {
+  const isEmptyOutput = message === "is required" && pulumi.Output.isInstance(valueAt(args, path));
+  if (!isEmptyOutput) return { path, message };
+  return {
+    path,
+    message: `${message}, and its Output has no value. With --target, target the resource that it comes from too`,
+  };
 }
 
 /** Fails the program, without a stack trace. Inside an `apply`, return this and never throw. */

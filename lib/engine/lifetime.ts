@@ -2,7 +2,8 @@ import type * as pulumi from "@pulumi/pulumi";
 import type { ClusterMember } from "../model/args/cluster";
 
 export interface Lifetime {
-  controlPlane: pulumi.Resource;
+  /** Absent where the cluster outlives its deletion, by `retainOnDelete`. */
+  controlPlane?: pulumi.Resource;
   /** The step that made the cluster. */
   init: pulumi.Resource;
   /** The control plane's claim. */

@@ -16,6 +16,7 @@ import {
 import { builtFile } from "../package-files";
 import { compress, RUN_STDIN } from "../steps/remote";
 import { retireProgram, wipeProgram } from "../steps/wipe";
+import { known, refusal } from "./known";
 import { printedBy } from "./skipped-steps";
 import { untraced } from "./untraced";
 
@@ -59,8 +60,10 @@ export function claimStep(name: string, defaultOwner: pulumi.Input<string>, opts
   const environment = { DEFAULT_OWNER: pulumi.jsonStringify(defaultOwner) };
   const args = { create: CLAIM_PROGRAM, interpreter: NODE, environment, logging: "stderr" } as const;
   const resource = untraced(() => new local.Command(name, args, { ...opts, ignoreChanges: Object.keys(args) }));
-  return pulumi.unsecret(printedBy(resource)).apply((stdout) => {
-    const printed: Claim = JSON.parse(stdout);
+  return pulumi.unsecret(printedBy(resource)).apply(async (stdout) => {
+    const printed: Claim & { version?: number } = JSON.parse(stdout);
+    if ((printed.version ?? 1) !== 1)
+      return refusal(resource, `${name} has format ${printed.version}, and this version reads 1. Update the package.`);
     return { claim: printed.claim, defaultOwner: printed.defaultOwner };
   });
 }
@@ -115,7 +118,8 @@ export function guardStep(
   component: string,
   opts: { parent: pulumi.Resource; dependsOn: pulumi.Resource[] },
 ): local.Command {
-  const input = opts.parent.urn.apply((urn): GuardRequest => ({ component, urn }));
+  // As an Output, the URN would make the guard wait for all of the component's children, itself included.
+  const input = pulumi.output(known(opts.parent.urn).then((urn): GuardRequest => ({ component, urn: urn as string })));
   return bundledStep(name, EVERY_PHASE, { bundle: "guard.js", input }, { ...opts, deletedWith: opts.parent });
 }
 

@@ -12,6 +12,17 @@ function refusal({ component, urn }: GuardRequest): string {
   ].join("\n");
 }
 
+/**
+ * The note has the time of the newest guard, and then those of the older ones that have been deleted since.
+ * One of those can only be here again because an older copy of the state was imported.
+ */
+function passesAsReplaced(subject: string, madeAt: string): boolean {
+  const times = readNote(subject)?.split(" ") ?? [];
+  if (!(Number(times[0]) > Number(madeAt)) || times.includes(madeAt)) return false;
+  leaveNote(subject, [...times, madeAt].join(" "));
+  return true;
+}
+
 /** Called by the loader. A guard's output is the time when it was made. */
 export function main(phase: Phase, request: GuardRequest): void {
   const subject = `guard of ${request.urn}`;
@@ -21,8 +32,7 @@ export function main(phase: Phase, request: GuardRequest): void {
     process.stdout.write(madeAt);
     return;
   }
-  const wasReplaced = Number(readNote(subject)) > Number(madeAt);
-  if (wasReplaced) return;
+  if (passesAsReplaced(subject, madeAt)) return;
   console.error(refusal(request));
   process.exitCode = 1;
 }

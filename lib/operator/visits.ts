@@ -26,6 +26,7 @@ type Mode = WipeCall["mode"];
 /** Why a machine that answered was left as it is, and what comes before the command that wipes it. */
 const LEFT_ALONE: Partial<Record<WipeAnswer["result"], string>> = {
   shared: "another component or stack also claims it. If none uses it any more, run",
+  replaced: "a newer roster holds it, as is expected after a replacement. Only if its component is gone, run",
   member:
     "its cluster still has it as a Node or an etcd member. List it again and then unlist it, or take it out of the cluster yourself and run",
   unknown: "it cannot ask its cluster whether it is still a member. If it is not, run",
@@ -37,7 +38,6 @@ export function verdictOf(visit: Visit, mode: Mode, answer: WipeAnswer | Trouble
   if (answer?.kind === "done" && !LEFT_ALONE[answer.result]) {
     if (answer.result === "wiped") return { level: "progress", text: `${who} was wiped.` };
     if (answer.result === "stopped") return { level: "progress", text: `${who} had its kubelet stopped.` };
-    if (answer.result === "replaced") return { level: "progress", text: `${who} stays, under a newer roster.` };
     return { level: "quiet", text: `${who} is ${answer.result}.` };
   }
 

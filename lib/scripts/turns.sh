@@ -18,6 +18,7 @@ take_turn() {
   echo "$TURN" >"$TURN_FILE"
   RUN_END_SIGNS+=(connection_is_closed later_step_is_waiting)
   lock "$1"
+  stop_if_disconnected
 }
 
 run_is_over() {
@@ -32,3 +33,6 @@ stop_step() { die "this step stopped, because its run was cut off or a later one
 
 # For wherever the machine and the cluster can be left as they are.
 safe_point() { if run_is_over; then stop_step; fi; }
+
+# For steps that may wait for one machine side by side, as `prepare` does for two entries that turn out to be the same.
+stop_if_disconnected() { if connection_is_closed; then stop_step; fi; }

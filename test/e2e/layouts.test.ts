@@ -54,14 +54,15 @@ describe("a project", () => {
         join(folder, "index.js"),
         `const { local } = require("@pulumi/command");
         const machine = (name) => new local.Command(name, {
-          create: name === "cp9" ? "exit 1" : "printf 10.78.0." + name.slice(2),
+          create: name.endsWith("9") ? "exit 1" : "printf 10.78." + name.length + "." + name.at(-1),
           delete: "touch ended-" + name,
         });
-        const nodes = Object.fromEntries(${JSON.stringify(names)}.map((name) => [name, { host: machine(name).stdout }]));
+        const nodes = (role) => Object.fromEntries(
+          ${JSON.stringify(names)}.filter((name) => name.startsWith(role)).map((name) => [name, { host: machine(name).stdout }]));
         const { ControlPlane, WorkerPool } = require("pulumi-kubeadm");
         const site = ${JSON.stringify({ ssh: site.ssh })};
-        const { cluster } = new ControlPlane("main", { ...site, version: "${site.lab.versions[0]}", nodes });
-        new WorkerPool("general", { ...site, cluster, nodes: { w1: { host: "10.78.1.1" } } });`,
+        const { cluster } = new ControlPlane("main", { ...site, version: "${site.lab.versions[0]}", nodes: nodes("cp") });
+        new WorkerPool("general", { ...site, cluster, nodes: nodes("w") });`,
       );
     const ended = () => readdirSync(folder).filter((name) => name.startsWith("ended-"));
 
@@ -70,23 +71,26 @@ describe("a project", () => {
       await pulumi(folder, "stack", "init", "test");
     });
 
-    test("can make one machine with --target, before there is a cluster", async () => {
-      write("cp1", "cp2");
-      expect(await pulumi(folder, ...UP, "--target=**::cp1")).toContain("cp1 created");
+    test("can make the machines with --target before there is a cluster, and says why not only some", async () => {
+      write("cp1", "cp2", "w1");
+      await expect(pulumi(folder, ...UP, "--target=**::cp1")).rejects.toThrow("its Output has no value. With --target");
+      expect(await pulumi(folder, ...UP, "--target=**::cp*", "--target=**::w1")).toContain("cp2 created");
       expect(await pulumi(folder, ...UP)).toContain("main/settle created");
     });
 
     test("loses none to --continue-on-error, when the machine that is to replace one cannot be made", async () => {
-      write("cp1", "cp9");
+      write("cp1", "cp9", "w1");
+      await expect(pulumi(folder, ...UP, "--continue-on-error")).rejects.toThrow("cp9 **creating failed**");
+      write("cp1", "cp2", "w9");
       await expect(pulumi(folder, ...UP, "--continue-on-error")).rejects.toThrow("nothing is deleted in this run");
       expect(ended()).toEqual([]);
     });
 
     test("takes --target and `destroy --run-program` while a listed node has never been applied", async () => {
-      write("cp1", "cp2", "cp3");
+      write("cp1", "cp2", "cp3", "w1");
       await pulumi(folder, ...UP, "--target=**::cp3");
       await pulumi(folder, "destroy", "--yes", "--skip-preview", "--run-program");
-      expect(ended()).toEqual(["ended-cp1", "ended-cp2", "ended-cp3"]);
+      expect(ended()).toEqual(["ended-cp1", "ended-cp2", "ended-cp3", "ended-w1"]);
     });
   });
 

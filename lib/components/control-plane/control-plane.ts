@@ -53,7 +53,7 @@ export class ControlPlane extends pulumi.ComponentResource {
     this.kubeconfig = outputs.kubeconfig;
     this.pauseImage = outputs.pauseImage;
     this.certificatesExpireAt = outputs.certificatesExpireAt;
-    recordLifetime(cluster, lifetime);
+    recordLifetime(cluster, { ...lifetime, controlPlane: opts?.retainOnDelete ? undefined : this });
     this.#makeProvider = () => {
       // Without clusterIdentifier, a new server address would replace every Kubernetes resource.
       const config = { kubeconfig: this.kubeconfig, clusterIdentifier: cluster.id };

@@ -102,7 +102,6 @@ export function controlPlaneGraph(
   } as ClusterOutputs;
   return {
     lifetime: {
-      controlPlane: parent,
       init,
       claim: pulumi.unsecret(group.ownership.claim),
       run: { machines, member: pulumi.unsecret(member.name), converged, settled },

@@ -88,7 +88,7 @@ export function workerPoolGraph(
     { parent, dependsOn: [group.roster.resource, ...(run?.converged ?? [])], deletedWith: lifetime?.controlPlane },
   );
   const notice =
-    lifetime &&
+    lifetime?.controlPlane &&
     noticeStep(
       group.childName("notice"),
       {

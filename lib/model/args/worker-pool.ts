@@ -19,7 +19,8 @@ export interface WorkerPoolArgs extends NodeGroupArgs {
    */
   version?: Input<string>;
   /**
-   * How many nodes upgrades, maintenance, removals and replacements may take out at once. Not an Output.
+   * How many nodes upgrades, maintenance, removals and replacements may take out at once. Nodes that are already
+   * offline, down or cordoned count against it. Not an Output.
    * @default 1
    */
   maxUnavailable?: number;

@@ -43,19 +43,26 @@ prove_add_on() {
   die "$name does not stay up with its new settings. $outcome" "$COMPONENT"
 }
 
+# current_revision K8S_APP prints the hash that a DaemonSet's up-to-date pods are labelled with.
+current_revision() {
+  kube get controllerrevisions -n kube-system -l "k8s-app=$1" --sort-by .revision \
+    -o 'jsonpath={range .items[*]}{.metadata.labels.controller-revision-hash}{"\n"}{end}' | tail -n 1
+}
+
 # Sets NEW_PODS to a word for each new pod on a node that is up, and ROLLOUT to "done", "failing" or "going".
 look_at_daemons() {
-  local wanted count pods name node generation ready restarts waiting=0 old=0 some_node_is_down=no
-  read -r wanted count <<<"$(field_of "daemonset/$1" '{.metadata.annotations.deprecated\.daemonset\.template\.generation} {.status.desiredNumberScheduled}')"
+  local generation seen wanted count pods name node revision ready restarts waiting=0 old=0 some_node_is_down=no
+  read -r generation seen count <<<"$(field_of "daemonset/$1" '{.metadata.generation} {.status.observedGeneration} {.status.desiredNumberScheduled}')"
+  [[ $seen == "$generation" ]] && wanted=$(current_revision "$2") || return
   read_nodes || return
   for node in "${!HAS_NODE[@]}"; do is_up "$node" || some_node_is_down=yes; done
   pods=$(kube get pods -n kube-system -l "k8s-app=$2" -o \
-    'jsonpath={range .items[*]}{.metadata.name}|{.spec.nodeName}|{.metadata.labels.pod-template-generation}|{.status.conditions[?(@.type=="Ready")].status}|{.status.containerStatuses[0].restartCount}{"\n"}{end}') || return
+    'jsonpath={range .items[*]}{.metadata.name}|{.spec.nodeName}|{.metadata.labels.controller-revision-hash}|{.status.conditions[?(@.type=="Ready")].status}|{.status.containerStatuses[0].restartCount}{"\n"}{end}') || return
   NEW_PODS="" ROLLOUT=going
-  while IFS='|' read -r name node generation ready restarts; do
+  while IFS='|' read -r name node revision ready restarts; do
     count=$((count - 1))
     [[ -n $node ]] && is_up "$node" || continue
-    if [[ $generation != "$wanted" ]]; then
+    if [[ $revision != "$wanted" ]]; then
       old=$((old + 1))
       [[ $node != "$NODE_NAME" ]] || OWN_OLD_POD=$name
       continue

@@ -67,6 +67,12 @@ require_spare_vote() {
 
 upgrade_apply() { run_kubeadm upgrade apply "v$KUBELET_VERSION" --yes --ignore-preflight-errors "$(IFS=, && echo "${IGNORED[*]}")" "$@"; }
 
+begins_upgrade() {
+  local old
+  old=$(working_manifest kube-apiserver)
+  ! is_pending upgrade && [[ -f $old && $(manifest_version "$old") != "$(manifest_version "$WORK/manifests/kube-apiserver.yaml")" ]]
+}
+
 begin_upgrade() {
   local version
   version=$(cluster_version)
@@ -100,15 +106,11 @@ find_restarts() {
 
 # Decides what to restart, and refuses before anything is touched.
 plan_control_plane() {
-  local old
   revive_static_pods
   render_manifests
   find_restarts
   if has etcd "${RESTARTS[@]}" || maintenance_is_due; then require_spare_vote; fi
-  old=$(working_manifest kube-apiserver)
-  if ! is_pending upgrade && [[ -f $old && $(manifest_version "$old") != "$(manifest_version "$WORK/manifests/kube-apiserver.yaml")" ]]; then
-    begin_upgrade
-  fi
+  if begins_upgrade; then begin_upgrade; fi
 }
 
 # Nodes that join later read the settings from the cluster.

@@ -6,12 +6,15 @@ fixed_settings() {
   grep -E '^ *(clusterName|controlPlaneEndpoint|podSubnet|serviceSubnet|dnsDomain):|name: encryption-provider-config$' "$1$CONFIG/kubeadm.yaml"
 }
 
-edit_needs_admission() {
-  [[ $(fixed_settings "") != "$(fixed_settings "$STAGE/kubeadm")" ]] ||
-    [[ $(manifest_version "$(working_manifest kube-apiserver)") != "$(manifest_version "$WORK/manifests/kube-apiserver.yaml")" ]]
-}
+edit_needs_admission() { [[ $(fixed_settings "") != "$(fixed_settings "$STAGE/kubeadm")" ]] || begins_upgrade; }
 
-has_settings_to_apply() { differs containerd || differs kubelet || differs files || differs kubeadm; }
+has_settings_to_apply() {
+  local group
+  for group in containerd kubelet files kubeadm; do
+    if differs "$group"; then return 0; fi
+  done
+  [[ -n $(pending_static_pods) ]]
+}
 
 mend_services() {
   if differs containerd && ! within 10 containerd_starts_sandbox; then update_containerd; fi
