@@ -35,6 +35,7 @@ describe("a control plane and a pool", () => {
       "cp/roster": LOCAL,
       "cp/cp1/prepare": LOCAL,
       "cp/cp2/prepare": LOCAL,
+      "cp/guard": LOCAL,
       "cp/init": REMOTE,
       "cp/admit": REMOTE,
       "cp/release-replaced": LOCAL,
@@ -51,6 +52,8 @@ describe("a control plane and a pool", () => {
       "pool/w1/prepare": LOCAL,
       "pool/w2/prepare": LOCAL,
       "pool/retire": LOCAL,
+      "pool/notice": LOCAL,
+      "pool/guard": LOCAL,
       "pool/admit": REMOTE,
       "pool/release-replaced": LOCAL,
       "pool/join": LOCAL,
@@ -74,7 +77,14 @@ describe("a control plane and a pool", () => {
   it("have no step with triggers, and none of a node's with a delete", () => {
     const having = (input) => steps().flatMap(([name, child]) => (input in child.inputs ? [name] : []));
     expect(having("triggers")).toEqual([]);
-    expect(having("delete").sort()).toEqual(["cp/roster", "pool/retire", "pool/roster"]);
+    expect(having("delete").sort()).toEqual([
+      "cp/guard",
+      "cp/roster",
+      "pool/guard",
+      "pool/notice",
+      "pool/retire",
+      "pool/roster",
+    ]);
   });
 
   it("keep every stdin secret, and what is printed in answer", () => {
@@ -88,7 +98,7 @@ describe("a control plane and a pool", () => {
 
   it("put no secret in a command, which errors print, or in a plain input", () => {
     const all = Object.values(stack.children).flatMap((child) => Object.entries(child.inputs));
-    const shown = all.filter(([key, value]) => ["create", "delete"].includes(key) || !isSecret(value));
+    const shown = all.filter(([key, value]) => ["create", "update", "delete"].includes(key) || !isSecret(value));
     for (const secret of [PASSWORD, TOKEN, CA_KEY, CLIENT_KEY, privateKey.split("\n")[1]]) {
       expect(unpacked(all).includes(secret), secret).toBe(true);
       expect(unpacked(shown).includes(secret), secret).toBe(false);
@@ -113,12 +123,15 @@ describe("a control plane and a pool", () => {
     expect(ignored).toEqual(expect.arrayContaining(Object.keys(inputs)));
   });
 
-  it("do not drain the pool when the whole cluster is deleted", () => {
-    expect(stack.children["pool/retire"].deletedWith).toBe("cp/init");
+  it("skip the pool's drain only when the control plane is deleted, and a guard only when its component is", () => {
+    const skipped = steps().flatMap(([name, { deletedWith }]) => (deletedWith ? [[name, deletedWith]] : []));
+    expect(Object.fromEntries(skipped)).toEqual({ "pool/retire": "cp", "cp/guard": "cp", "pool/guard": "pool" });
   });
 
   it.each([
     ["cp/cp1/prepare", "cp/roster"],
+    ["cp/guard", "cp/roster"],
+    ["cp/init", "cp/guard"],
     ["cp/init", "cp/cp2/prepare"],
     ["cp/cp1/converge", "cp/admit"],
     ["cp/cp2/converge", "cp/cp1/converge"],
@@ -128,6 +141,10 @@ describe("a control plane and a pool", () => {
     ["cp/network", "cp/cp2/converge"],
     ["cp/settle", "cp/network"],
     ["pool/admit", "cp/cp2/converge"],
+    ["pool/retire", "pool/roster"],
+    ["pool/notice", "pool/retire"],
+    ["pool/guard", "pool/notice"],
+    ["pool/admit", "pool/guard"],
     ["pool/join", "pool/retire"],
     ["pool/join", "pool/release-replaced"],
     ["pool/w1/converge", "pool/join"],

@@ -2,9 +2,10 @@
 import { execFileSync } from "node:child_process";
 import * as pulumi from "@pulumi/pulumi";
 import { beforeAll, expect, test } from "vitest";
-import { claimStep, retireStep, rosterStep } from "../../../lib/engine/local-steps";
+import { claimStep, noticeStep, retireStep, rosterStep } from "../../../lib/engine/local-steps";
 import { releaseStep } from "../../../lib/engine/runner-steps";
 import { encodeMemory } from "../../../lib/operator/encoding";
+import { loader } from "../../../lib/operator/protocol";
 
 const inputsOf = {};
 const savedStdout = {};
@@ -40,10 +41,18 @@ test("a claim is random, keeps the owner's text and is no secret", async () => {
 test("logins are only on a secret stdin, which does not depend on the order of the machines", async () => {
   const machine = { host: "127.0.0.1", offline: true, ssh: { password: "hunter2" } };
   const rosters = [
-    rosterStep("forward", { claim: "c", wipe: true, machines: { a: machine, b: machine } }, {}),
-    rosterStep("backward", { claim: "c", wipe: true, machines: { b: machine, a: machine } }, {}),
+    rosterStep(
+      "forward",
+      { claim: "c", wipe: true, digests: { a: "1", b: "2" }, machines: { a: machine, b: machine } },
+      {},
+    ),
+    rosterStep(
+      "backward",
+      { claim: "c", wipe: true, digests: { b: "2", a: "1" }, machines: { b: machine, a: machine } },
+      {},
+    ),
   ];
-  for (const { departures } of rosters) expect(await resolved(departures)).toMatchObject({ list: [] });
+  for (const { memory } of rosters) expect((await resolved(memory)).departures).toEqual([]);
   const { stdin, ...visible } = inputsOf.forward;
   expect(pulumi.runtime.isRpcSecret(stdin)).toBe(true);
   expect(stdin).toEqual(inputsOf.backward.stdin);
@@ -68,8 +77,22 @@ test("a release gives the warnings of this run and not those of an earlier one",
   expect(inputsOf.now.delete).toBeUndefined();
 });
 
-test("retire runs only on delete", async () => {
+const commandsOf = (name) =>
+  Object.fromEntries(Object.entries(inputsOf[name]).filter(([key]) => /create|update|delete/.test(key)));
+
+test("retire can tell its create from an update", async () => {
   const drain = { timeoutSeconds: 600, force: false };
+  savedStdout.retire = "";
   await resolved(retireStep("retire", { claim: "c", owner: "o", members: {}, drain, nodeCount: 1 }, {}).id);
-  expect(Object.keys(inputsOf.retire).filter((key) => /create|update|delete/.test(key))).toEqual(["delete"]);
+  expect(commandsOf("retire")).toEqual({
+    create: loader("create"),
+    update: loader("update"),
+    delete: loader("delete"),
+  });
+});
+
+test("a notice runs only on delete", async () => {
+  const controlPlane = { claim: "cp", clusterId: "id", members: {} };
+  await resolved(noticeStep("notice", { claim: "c", controlPlane }, {}).id);
+  expect(commandsOf("notice")).toEqual({ delete: loader("delete") });
 });
