@@ -1,4 +1,4 @@
-import { lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
+import { chownSync, lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { shell } from "./shell";
@@ -72,6 +72,20 @@ it("gives back a file that was there before, however often it has changed since"
   expect([m.files(), m.mode("a")]).toEqual([{ a: "2" }, "644"]);
   m.install({});
   expect([m.files(), m.mode("a"), m.differs()]).toEqual([{ a: "theirs" }, "600", false]);
+});
+
+it.runIf(process.getuid() === 0).each([
+  ["it is no longer staged", "commit_group g; rm -r $STAGE; update_group g"],
+  ["the change is rolled back", "roll_back_group g"],
+])("gives a file back to its owner and group when %s", (_, code) => {
+  const m = machine({ a: "theirs" });
+  const owner = () => m.run('stat -c %u:%g "$1"', join(m.etc, "a"));
+  chownSync(join(m.etc, "a"), 1234, 5678);
+  m.stage({ a: "1" });
+  m.run("apply_group g");
+  expect(owner()).toBe("0:0");
+  m.run(code);
+  expect([m.files(), owner()]).toEqual([{ a: "theirs" }, "1234:5678"]);
 });
 
 it("rolls back what was changed, removed, added and taken over", () => {

@@ -1,0 +1,60 @@
+import { table } from "./table";
+
+const POOL = "joined cp1; ROLE=worker; members w1 w2";
+const CONTROL_PLANE = `joined cp1; COMPONENT=cp; members cp1 cp2 cp3; printing getent 192.0.2.100
+  VERSION=1.36.8 API_HOST=api POD_NETWORK_NAME=flannel ENCRYPT_SECRETS=no ADOPTED_ADD_ONS=""
+  declare -A FIXED=([dnsDomain]="clusterDomain cluster.local")
+  printf '%s\\n' "kubernetesVersion: v1.36.8" "  dnsDomain: cluster.local" >"$WORK/live"`;
+
+// biome-ignore format: a row to a line or two
+export const admission = [
+  ...table("pool admit", POOL, "check_and_plan",
+    ["facts from before the Node of that name joined",
+      "listed w1 nonce=other cluster= prepared=2025-12-31T23:59:59Z", "PREPARED_AT[w1]=2026-01-01T00:00:00Z",
+      "w1: what the stack's state says of this machine is from 2025-12-31T23:59:59Z, and the Node w1 joined after"],
+    ["facts from before the Node at that address joined",
+      "unlist w1; listed w3 address=192.0.2.21 cluster= prepared=2025-01-01T00:00:00Z", "no_node w1",
+      "w3: what the stack's state says of this machine is from 2025-01-01T00:00:00Z, and the Node w1 joined after"],
+    ["a member of another cluster", "listed w3 cluster=other", "listed w3 cluster=", "w3: the machine is a member of another cluster"],
+    ["a name that another component has", "listed w3 cluster=; OTHER_OWNER[w3]=gpu", "OTHER_OWNER=([w30]=gpu)", 'w3: "gpu" already has a node of this name'],
+    ["a machine that another component has",
+      "listed w3; OTHER_OWNER[g1]=gpu OTHER_NONCE[nonce-w3]=g1", "listed w3 nonce=new", 'w3: the machine is already "g1" of "gpu"'],
+    ["the name of somebody else's Node", "listed w3 cluster=; node w3", "listed w3", "w3: the cluster has a Node of this name, at 192.0.2.23, that is not ours"],
+    ["the address of an offline node", "offline w2; listed w3 cluster= address=192.0.2.22", "OFFLINE=()", "w2: it is offline, and w3 has its address"],
+    ["to remove a Node with another providerID",
+      "unlist w2; entry w2 provider=hcloud://2; node w2 provider=hcloud://9", "node w2 provider=hcloud://2",
+      'w2: our machine had the providerID "hcloud://2", but the Node of that name has "hcloud://9"'],
+    ["to remove a Node at another address",
+      "unlist w2; node w2 address=192.0.2.220", "node w2 'address=192.0.2.220 192.0.2.22'",
+      "w2: our machine was at 192.0.2.22, but the Node of that name is at 192.0.2.220"],
+    ["one providerID for two nodes",
+      "node w1 provider=aws:///a/i-1; listed w3 cluster= provider=aws:///i-1", "PROVIDER_OF[w3]=aws:///i-10", 'w3: it and w1 both have the providerID "aws:///i-1"'],
+    ["a new providerID for a Node",
+      "node w1 provider=hcloud://1; listed w1 provider=hcloud://9", "node w1 provider=", 'w1: the program gives the providerID "hcloud://9", but the Node has "hcloud://1"'],
+    ["to replace more running workers than maxUnavailable",
+      "listed w1 nonce=a cluster= address=192.0.2.31; listed w2 nonce=b cluster= address=192.0.2.32", "MAX_UNAVAILABLE=2",
+      "would be replaced while running, and maxUnavailable, less the nodes that are offline, down or cordoned, allows 1 at a time"],
+    ["a drain while another node is down",
+      "listed w1 stamp=new drain=yes; node w2 ready=Unknown", "MAX_UNAVAILABLE=2", "pool: w1 would have to be drained, but w2 (down) uses up maxUnavailable, which is 1"],
+    ["a removal while another node is cordoned", "unlist w1; node w2 cordoned=true", "node w2 note=true", "w1 would have to be drained, but w2 (cordoned)"],
+    ["a drain while another node is offline", "listed w1 stamp=new drain=yes; offline w2", "DRAIN_DUE[w1]=no", "w1 would have to be drained, but w2 (offline)"],
+  ),
+  ...table("control-plane admit", CONTROL_PLANE, "check_and_plan",
+    ["a change to a fixed setting",
+      "FIXED[dnsDomain]='clusterDomain other'", "FIXED=([controlPlaneEndpoint]='controlPlaneEndpoint api:6443')",
+      'cp: clusterDomain is fixed for the life of a cluster. This one has "cluster.local", and the program would make it "other"'],
+    ["another pod network", "LEDGER[pod-network]=none", "LEDGER[pod-network]=''", "podNetwork is fixed for the life of a cluster"],
+    ["to begin encrypting Secrets", "ENCRYPT_SECRETS=yes", 'file "$PKI/encryption.yaml"', "encryptSecrets is fixed"],
+    ["an older version", "VERSION=1.36.7", "VERSION=1.36.10", "the cluster runs 1.36.8, and Kubernetes cannot go back to 1.36.7"],
+    ["to skip a minor version", "VERSION=1.38.0", "VERSION=1.37.0", "1.38.0 skips a minor version. Go to 1.37 first"],
+    ["an upgrade with a member offline", "offline cp3; VERSION=1.36.9", "VERSION=1.36.8", "cannot be upgraded while cp3 is offline"],
+    ["to leave a worker four minor versions behind", "VERSION=1.37.0; node w1 version=1.33.9", "node w1 version=1.34.0", "w1: it runs 1.33.9, more than three minor versions behind"],
+    ["to remove the endpoint's only machine",
+      "unlist cp3; printing getent '192.0.2.13 STREAM'", "printing getent $'192.0.2.13 STREAM\\n192.0.2.11 STREAM'", "cp3: controlPlaneEndpoint leads to this machine alone"],
+    ["a new machine under a running member's name",
+      "listed cp3 nonce=new cluster= address=192.0.2.14", "etcd_member cp3 down", "cp3: a running control-plane member has this name, at 192.0.2.13"],
+    ["a newcomer while a member is down", "listed cp4 cluster=; etcd_member cp3 down", "unlist cp3", "etcd takes no new member while one is down, and cp3 is"],
+    ["a removal that would cost the quorum", "unlist cp2; etcd_member cp3 down", "members cp4", "without cp2, etcd would have no quorum, because cp3 is down"],
+    ["any change without a quorum", "etcd_member cp2 down; etcd_member cp3 down", "etcd_member cp2", "gave up after 90 s waiting for etcd to have a quorum"],
+  ),
+];

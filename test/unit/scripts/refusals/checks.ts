@@ -1,0 +1,71 @@
+import { table } from "./table";
+
+const BLANK = "read_marker; ADOPT=no";
+/** `addresses to RANGE` gives $INSIDE. */
+const NETWORK = `read_marker; WANTED_IP="" NODE_SUBNET="" INSIDE="" HAS=192.0.2.21; failing getent
+  addresses() { if (($#)); then echo "$INSIDE"; else echo "$HAS"; fi; }; default_address() { echo "$HAS"; }`;
+const SIZE = `ROLE=control-plane; printing nproc 2; memory() { file "$ROOT/proc/meminfo" "MemTotal: $(($1 * 1024)) kB"; }; memory 1700`;
+const CGROUPS = "$ROOT/sys/fs/cgroup/cgroup.controllers";
+const DROP_IN = "$ROOT/etc/systemd/system/containerd.service.d/a.conf";
+
+// biome-ignore format: a row to a line or two
+export const checks = [
+  ...table("worker", `${BLANK}; IGNORED=(all)`, "check_ownership",
+    ["another owner's machine", "joined w1 owner other", "OWNER=other", '[Owner] 192.0.2.21 belongs to "other" as "w1", not to "shop/pool"'],
+    ["a member under another name", "joined w1 name w2", "mark state blank; rm -r $ROOT/etc/kubernetes", 'is already the worker node "w2"'],
+    ["a member in another role", "joined w1; ROLE=control-plane", "ROLE=worker", 'is already the worker node "w1"'],
+    ["a node of another cluster", "file $ROOT/etc/kubernetes/kubelet.conf", "ADOPT=yes", "kubelet.conf, from a cluster that this package did not make"],
+    ["somebody's etcd data", "ADOPT=yes; mkdir -p $ROOT/var/lib/etcd/member", "rmdir $ROOT/var/lib/etcd/member", "[OtherCluster]"],
+  ),
+  ...table("worker", "printing uname x86_64; mkdir -p $ROOT/run/systemd/system", "check_system",
+    ["a machine without systemd", "rmdir $ROOT/run/systemd/system", "IGNORED=(systemd)", '[Systemd] the machine does not run systemd. To go on regardless, add "Systemd"'],
+    ["a 32-bit machine", "printing uname armv7l", "printing uname arm64", "[Architecture] the machine is armv7l"],
+  ),
+  ...table("control-plane", SIZE, "check_size",
+    ["one CPU", "printing nproc 1", "ROLE=worker", "[NumCPU] a control-plane node needs 2 CPUs, and this has 1."],
+    ["too little memory", "memory 1699", "memory 1700", "[Mem] a control-plane node needs 1700 MB of memory, and this has 1699 MB."],
+  ),
+  ...table("worker", "CGROUP_V1_ALLOWED=no", "check_cgroups",
+    ["a kernel without the memory cgroup", `file ${CGROUPS} "cpu io"`, `file ${CGROUPS} "cpu memory io"`, "[Cgroups] the memory cgroup is off"],
+    ["cgroup v1", "", "CGROUP_V1_ALLOWED=yes", "[Cgroups] the machine uses cgroup v1"],
+  ),
+  ...table("worker", "PORTS=(10250)", "check_ports",
+    ["a port in use", `printing ss 'LISTEN 0 4096 *:10250 *:* users:(("k3s",pid=1,fd=3))'`, "succeeding ss", "[Port-10250] port 10250 is in use by k3s"],
+  ),
+  ...table("worker", "NETWORKS=$ROOT/etc/cni/net.d", "check_leftovers",
+    ["another pod network", "file $NETWORKS/10-calico.conflist", "mv $NETWORKS/{10-calico,87-podman}.conflist", "10-calico.conflist is left from another cluster"],
+    ["what k3s left", "mkdir -p $ROOT/var/lib/rancher/k3s/agent", "rmdir $ROOT/var/lib/rancher/k3s/agent", "[Leftovers]"],
+  ),
+  ...table("control-plane", "ROLE=control-plane; printing readlink /programs/kubelet-1.36.8/kubelet", "check_version",
+    ["an older kubelet", "KUBELET_VERSION=1.36.7", "set_pending kubelet", "[Version] the node runs 1.36.8, and Kubernetes cannot go back to 1.36.7"],
+    ["to skip a minor version", "KUBELET_VERSION=1.38.0", "ROLE=worker", "1.38.0 skips a minor version. Go to 1.37 first"],
+  ),
+  ...table("worker", NETWORK, "choose_address",
+    ["a nodeIP that the machine lacks", "WANTED_IP=192.0.2.99", "INSIDE=192.0.2.99", "nodeIP 192.0.2.99 is not on the machine, which has: 192.0.2.21"],
+    ["a member that has lost its address", "joined w1; HAS=192.0.2.99", "INSIDE=192.0.2.21", "the node joined as 192.0.2.21, and the machine now has: 192.0.2.99"],
+    ["a nodeSubnet with none of its addresses", "NODE_SUBNET=10.0.0.0/8", "INSIDE=10.0.0.1", "has no address in nodeSubnet 10.0.0.0/8"],
+    ["to move a member", "joined w1; NODE_SUBNET=192.0.2.0/24 INSIDE=192.0.2.99", "INSIDE+=' 192.0.2.21'", "joined as 192.0.2.21 and cannot move to 192.0.2.99"],
+    ["an IPv6 address", "HAS=2001:db8::1", "HAS=192.0.2.21", "the node's address would be 2001:db8::1"],
+  ),
+  ...table("worker", 'POD_SUBNET=10.244.0.0/16 SERVICE_SUBNET=10.96.0.0/12; addresses() { [[ $2 != "$OURS" ]] || echo 10.96.0.5; }', "check_subnets",
+    ["an address in the cluster's range", "OURS=10.96.0.0/12", "SERVICE_SUBNET=10.112.0.0/12", "10.96.0.5 lies in the cluster's own range 10.96.0.0/12"],
+  ),
+  ...table("worker", "succeeding systemctl ctr", "check_docker",
+    ["Docker's running containers", "printing ctr abc", "file $STATE/applied/containerd", "[Docker] Docker runs containers here"],
+    ["another containerd", `file ${DROP_IN} ExecStart=/bin/other`, `file ${DROP_IN} "#ExecStart=/bin/other"`, "sets ExecStart"],
+  ),
+  ...table("worker", "POD_SUBNET=10.244.0.0/16; failing firewall-cmd ufw", "check_firewall",
+    ["firewalld without our rules", "firewall-cmd() { [[ $1 == --state ]]; }", "succeeding firewall-cmd", "[Firewall] firewalld would block the cluster"],
+    ["ufw without our rules", "printing ufw 'Status: active'", "printing ufw 'Status: active 10.244.0.0/16'", "[Firewall] ufw would block the cluster"],
+  ),
+  ...table("worker", 'joined w1; succeeding check_cgroups choose_address check_version; KUBE_PROXY_MODE=iptables BACKUP_SCHEDULE=""', "check_host",
+    ["nftables on an old kernel", "KUBE_PROXY_MODE=nftables; printing uname 5.4.0-200", "printing uname 5.15.0-1", "[Kernel] kubeProxyMode nftables needs Linux 5.13"],
+    ["a schedule that systemd cannot read", "BACKUP_SCHEDULE=nightly; failing systemd-analyze", "succeeding systemd-analyze", 'etcdBackup.schedule is "nightly"'],
+  ),
+  ...table("worker", "joined w1", "require_same_machine",
+    ["a marker of another format", "sed -i s/format=1/format=2/ $STATE/marker", "sed -i s/format=2/format=1/ $STATE/marker", 'has format "2"'],
+    ["another machine at the address", "mark nonce other", "NONCE=other", "this is not the machine that was prepared"],
+    ["a machine that is being wiped", "mark state wiping", "mark state joining", "this is not the machine that was prepared"],
+    ["a machine that has joined under another name", "mark name w2", "mark state blank", 'this machine has joined as "w2" in the meantime'],
+  ),
+];
