@@ -29,6 +29,16 @@ it("makes the same lanes from any order", () => {
   fc.assert(property, seeded());
 });
 
+it("starts the unavailable nodes first, and the rest in the same order as ever", () => {
+  const property = fc.property(names, names, lanes, (names, others, lanes) => {
+    const unavailable = [...names.filter((_, index) => index % 3 === 0), ...others];
+    const part = (wanted) => names.filter((name) => unavailable.includes(name) === wanted).sort();
+    const order = [...part(true), ...part(false)];
+    expect([...predecessors(names, lanes, unavailable)]).toEqual(order.map((name, at) => [name, order[at - lanes]]));
+  });
+  fc.assert(property, seeded());
+});
+
 it("counts offline nodes against maxUnavailable, and always leaves one lane", () => {
   expect([0, 1, 2, 3, 4].map((offline) => laneCount(3, offline))).toEqual([3, 2, 1, 1, 1]);
 });

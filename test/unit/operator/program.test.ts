@@ -1,6 +1,6 @@
 // The bundled program, started the way local.Command starts it.
 import { once } from "node:events";
-import { readdirSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { describe, expect, test, vi } from "vitest";
 import { decodeMemory } from "../../../lib/operator/encoding";
@@ -116,6 +116,21 @@ describe.runIf(canRunSshd())("against sshd", () => {
       status: 1,
       stderr: expect.stringMatching(/cp1 .*state delete/s),
     });
+  });
+
+  test("a step that is killed outright ends its connection, and leaves no key behind", async () => {
+    // The parent of the command is sshd's process for the connection.
+    const waiting = remote(
+      `echo $PPID >${temporary()}.pid; for try in $(seq 120); do kill -0 $PPID || exit; sleep 0.5; done`,
+    );
+    const child = start("delete", { step: "roster", machines: { w1: machines.live }, remote: waiting });
+    const connection = await vi.waitFor(
+      () => `/proc/${readFileSync(`${temporary()}.pid`, "utf8").match(/\d+/)[0]}`,
+      60_000,
+    );
+    expect([existsSync(connection), readdirSync(temporary()).length]).toEqual([true, 1]);
+    child.kill("SIGKILL");
+    await vi.waitFor(() => expect([existsSync(connection), readdirSync(temporary())]).toEqual([false, []]), 20_000);
   });
 
   test("an interrupted step leaves no key behind", async () => {
