@@ -5,8 +5,7 @@ import type { NodeArgs, NodeGroupArgs } from "../model/args/node";
 import { cleanSsh, REBOOT_DIAL_ERROR_LIMIT } from "../model/connection";
 import { type Facts, type FactsByName, parseFacts, twinProblems } from "../model/facts";
 import { byName, predecessors } from "../model/lanes";
-import type { Role } from "../model/node-plan";
-import { type GroupPlan, type NodePlan, nodePlan } from "../model/node-plan";
+import { type GroupPlan, type NodePlan, nodePlan, type Role } from "../model/node-plan";
 import { UNKNOWN } from "../model/problems";
 import type { NodeSpec } from "../model/resolved";
 import { departuresOf } from "../operator/roster";
@@ -19,10 +18,10 @@ import type { Ownership } from "../steps/prepare";
 import { parseSettlement, removeInput, type Settlement, settleInput } from "../steps/settle";
 import type { WhenChecked } from "./arguments";
 import { known, refusal } from "./known";
-import { claimStep, guardStep, type RosterStep, rosterStep } from "./local-steps";
+import { claimStep, guardStep, type RosterStep } from "./local-steps";
+import { recordPlans } from "./recorded-plans";
 import { type RemoteStepArgs, remoteStep, type Target } from "./remote-step";
-import { returnsIn } from "./returns";
-import { prepareRequest, prepareStep, releaseStep, requestDigest } from "./runner-steps";
+import { prepareStep, releaseStep } from "./runner-steps";
 import { failUnlessFinished, printedBy } from "./skipped-steps";
 import { summarize, withoutSecrets } from "./summary";
 
@@ -58,16 +57,6 @@ function factsOf(nodes: ListedNode[]): FactsByName {
   return Object.fromEntries(nodes.map((node) => [node.plan.name, node.facts]));
 }
 
-interface DigestedRequest {
-  request: PrepareRequest;
-  digest: string;
-}
-
-function digestedRequest(inputs: Parameters<typeof prepareRequest>): DigestedRequest {
-  const request = prepareRequest(...inputs);
-  return { request, digest: requestDigest(request) };
-}
-
 export class NodeGroup {
   readonly offline: string[];
   readonly nodes: PreparedNode[];
@@ -90,35 +79,16 @@ export class NodeGroup {
     this.ownership = pulumi
       .all([claim, group])
       .apply(([first, { args }]) => ({ claim: first.claim, owner: args.owner ?? first.defaultOwner }));
-    const requests = new Map(
-      [...plans].map(([node, plan]) => [node, pulumi.all([plan, this.ownership, peers]).apply(digestedRequest)]),
-    );
-    const all = pulumi.all([...requests.values()]) as pulumi.Output<DigestedRequest[]>;
-    this.roster = rosterStep(
+    const { roster, requestOf } = recordPlans(
       this.childName("roster"),
-      {
-        claim: this.ownership.claim,
-        owner: this.ownership.owner,
-        role: options.role,
-        wipe: args.wipe ?? true,
-        machines: all.apply((each) => Object.fromEntries(each.map(({ request: { plan } }) => [plan.name, plan.node]))),
-        digests: all.apply((each) =>
-          Object.fromEntries(each.map(({ request, digest }) => [request.plan.name, digest])),
-        ),
-      },
+      { role: options.role, wipe: args.wipe ?? true, ownership: this.ownership, plans, peers },
       { parent },
     );
-    const returnedIn = returnsIn(this.roster);
+    this.roster = roster;
     const shown = group.apply(() => withoutSecrets(options.shown));
     this.nodes = [...plans]
       .filter(([node]) => !this.offline.includes(node))
-      .map(([node, plan]) => {
-        const request = (requests.get(node) as pulumi.Output<DigestedRequest>).apply(async ({ request, digest }) => ({
-          ...request,
-          returnedIn: await returnedIn(node, digest),
-        }));
-        return this.prepare(node, plan, request, shown);
-      });
+      .map(([node, plan]) => this.prepare(node, plan, requestOf(node), shown));
     this.listed = pulumi.output(this.nodes.map(({ plan, facts }) => ({ plan, facts }))).apply((listed) => {
       const nodes = listed as ListedNode[];
       const problems = [...twinProblems(factsOf(nodes)), ...adoptionProblems(nodes)];

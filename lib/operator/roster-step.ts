@@ -42,7 +42,7 @@ async function clusterLivesOn(
   call: Pick<WipeCall, "claim" | "holder">,
 ): Promise<boolean> {
   const answers = await onEach(online(members), (member) =>
-    callWipe(member, remote, { ...call, mode: "inspect", name: member.name }),
+    callWipe(member, remote, { ...call, mode: "inspect", name: member.name, retries: 0 }),
   );
   return answers.some((answer) => answer.kind === "done" && answer.livesOn);
 }

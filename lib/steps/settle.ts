@@ -73,7 +73,7 @@ export function networkInput(membership: Membership): string {
   const variables = { ...membershipVariables(membership), ...controlPlaneVariables(membership) };
   return packedInput(
     variables,
-    ["cluster/ledger", "cluster/nodes", "cluster/availability", "cluster/add-ons"],
+    ["cluster/ledger", "cluster/nodes", "cluster/availability", "cluster/rollouts", "cluster/add-ons"],
     "step_network",
   );
 }
@@ -99,7 +99,7 @@ export function settleInput(membership: Membership, admitStamp: string, now: Dat
   const scripts = clusterScripts(
     group,
     ["cluster/settle", "control-plane/serving-certificates"],
-    ["cluster/add-ons", "cluster/settle-control-plane"],
+    ["cluster/rollouts", "cluster/add-ons", "cluster/settle-control-plane"],
   );
   return packedInput(variables, scripts, "step_settle");
 }

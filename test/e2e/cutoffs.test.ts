@@ -3,6 +3,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { allReady, budget, deploy, etcdMembers, onNode, readiness, traces, webServer } from "./harness/cluster";
 import { startLab } from "./harness/lab";
 import { eventually } from "./harness/process";
+import { whenOn } from "./harness/running-up";
 import { createStack } from "./harness/stack";
 
 const TO_API = "OUTPUT -p tcp --dport 6443 -j REJECT --reject-with tcp-reset";
@@ -72,8 +73,7 @@ describe("one member and two workers", () => {
 
   test("take a worker back whose wipe was cut off", async () => {
     write({ nodes: lab.nodes("w1") });
-    const isWiping = async () => (await lab.ssh("w2", "cat /var/lib/pulumi-kubeadm/marker")).includes("state=wiping");
-    const run = await runUntil(isWiping);
+    const run = await runUntil(whenOn(lab, "w2", "grep -q state=wiping /var/lib/pulumi-kubeadm/marker"));
     await lab.stop("w2");
     await run.kill();
     await lab.start("w2");
@@ -105,7 +105,7 @@ describe("one member and two workers", () => {
     const script = "touch /root/begun; while [ -e /root/hold ]; do sleep 1; done";
     await lab.ssh("w1", "touch /root/hold");
     write({ maintenance: { revision: "3", script } });
-    const run = await runUntil(async () => (await lab.ssh("w1", "ls /root")).includes("begun"));
+    const run = await runUntil(whenOn(lab, "w1", "test -e /root/begun"));
     // Somebody else's cordon takes the place of ours.
     await stack.kubectl("annotate", "node", "w1", "pulumi-kubeadm/cordoned-");
     await lab.ssh("w1", "rm /root/hold");
@@ -127,9 +127,7 @@ describe("one member and two workers", () => {
       preKubeadmCommands: ["mkdir -p /etc/kubernetes/ours; echo kept >/etc/kubernetes/ours/file"],
     };
     stack.write({ controlPlane, pools: { general: pool, extra } });
-    const run = await runUntil(async () =>
-      (await lab.ssh("spare", "ls /var/lib/pulumi-kubeadm || true")).includes("discovery"),
-    );
+    const run = await runUntil(whenOn(lab, "spare", "test -e /var/lib/pulumi-kubeadm/discovery.conf"));
     await lab.stop("spare");
     await run.kill();
     await lab.start("spare");

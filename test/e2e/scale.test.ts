@@ -44,7 +44,7 @@ describe("a cluster of many Node objects", () => {
     expect(made).toBeLessThan(MAX_NODES / 5);
     return stdout;
   }
-  const admit = async (what, pool) => parseAdmission(await step(what, admitInput(pool)));
+  const admit = async (what, pool) => parseAdmission(await step(what, admitInput("admit", pool)));
   const settle = async (what, pool) => parseSettlement(await step(what, settleInput(pool, "", new Date())));
 
   beforeAll(async () => {

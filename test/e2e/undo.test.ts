@@ -4,6 +4,7 @@ import { allReady, containersOn, deploy, etcdctl, readiness } from "./harness/cl
 import { startLab } from "./harness/lab";
 import { DATA } from "./harness/probe";
 import { eventually } from "./harness/process";
+import { whenOn } from "./harness/running-up";
 import { createStack } from "./harness/stack";
 
 const flag = (name, value) => ({ extraArgs: [{ name, value }] });
@@ -12,9 +13,7 @@ const RUNTIME = "io.containerd.cri.v1.runtime";
 describe("one member, whose edit goes wrong", () => {
   let lab, stack, good;
   const write = (edit = {}) => stack.write({ controlPlane: { ...good, ...edit } });
-  const holds = (script) => async () =>
-    (await lab.ssh("solo", `if ${script}; then echo yes; fi 2>/dev/null`)) === "yes";
-  const inManifest = (pod, text) => holds(`grep -q -e '${text}' /etc/kubernetes/manifests/${pod}.yaml`);
+  const inManifest = (pod, text) => whenOn(lab, "solo", `grep -q -e '${text}' /etc/kubernetes/manifests/${pod}.yaml`);
 
   async function cutPowerWhen(edit, moment) {
     const run = write(edit).begin();
@@ -60,7 +59,7 @@ describe("one member, whose edit goes wrong", () => {
     expect(await write({ apiServer: flag("anonymous-auth", "false") }).fails()).toContain(
       "kube-apiserver never becomes Ready to the kubelet's probes with its new settings. The change was rolled back on",
     );
-    expect(await inManifest("kube-apiserver", "anonymous-auth")()).toBe(false);
+    expect(await lab.ssh("solo", "cat /etc/kubernetes/manifests/kube-apiserver.yaml")).not.toContain("anonymous-auth");
   });
 
   test("rolls back a containerd that cannot start a pod, and mends one that fails only after a boot", async () => {

@@ -35,6 +35,8 @@ uncordon_whole_pool() {
   for name in $(unlisted); do ! has_node "$name" || uncordon "$name"; done
 }
 
+holds_pool() { holds_claim "${LEDGER[claims]:-}" && ! has_successor "${LEDGER[claims]}"; }
+
 # Another claim in the ledger means that the pool lives on under another parent or in another stack.
 step_retire() {
   local others
@@ -44,9 +46,11 @@ step_retire() {
   begin retire
   begin_on_any_member || return 0
   read_ledgers
-  holds_claim "${LEDGER[claims]:-}" && ! has_successor "${LEDGER[claims]}" || return 0
+  holds_pool || return 0
   take_turn "$(ledger_name)"
   open_ledger
+  # The claim may have passed on during the wait.
+  holds_pool || return 0
   others=$(other_claims)
   if [[ -n $others ]]; then
     LEDGER["claims"]=$others

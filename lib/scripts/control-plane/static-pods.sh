@@ -31,12 +31,27 @@ has_stopped() {
   running=$(containers_of "$1" && crictl pods -q --name "^$1-$NODE_NAME\$" --namespace kube-system --state ready) && [[ -z $running ]]
 }
 
+# A kubelet that has not reached the API since it started stops no pod, and starts no other under the same name.
+# Restarted, it has forgotten the pod, whose containers are then ours to stop.
+stop_without_kubelet() {
+  local id
+  systemctl restart kubelet
+  for id in $(containers_of "$1"); do crictl stop --timeout 30 "$id"; done
+  for id in $(crictl pods -q --name "^$1-$NODE_NAME\$" --namespace kube-system); do crictl rmp --force "$id"; done
+}
+
+await_stopped() {
+  if [[ $API_WAS_UP == no ]] && ! within 8 has_stopped "$1"; then stop_without_kubelet "$1"; fi
+  within 120 has_stopped "$1"
+}
+
 # etcd goes last, so that the API server can see its clients off. They move to the other nodes.
 stop_static_pods() {
-  local pod
+  local pod API_WAS_UP=yes
+  static_pod_is_healthy kube-apiserver 2>/dev/null || API_WAS_UP=no
   for pod in "$@"; do [[ $pod == etcd ]] || rm -f "$MANIFESTS/$pod.yaml"; done
-  for pod in $(without etcd "$@"); do within 120 has_stopped "$pod" || return; done
-  if has etcd "$@"; then rm -f "$MANIFESTS/etcd.yaml" && within 120 has_stopped etcd; fi
+  for pod in $(without etcd "$@"); do await_stopped "$pod" || return; done
+  if has etcd "$@"; then rm -f "$MANIFESTS/etcd.yaml" && await_stopped etcd; fi
 }
 
 # A pod whose container has exited twice since we started it is not going to come up.

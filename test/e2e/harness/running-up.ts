@@ -57,3 +57,13 @@ export function runningUp({ child, seen, done }, unlock) {
     },
   };
 }
+
+/** A moment for `reaches`: when a line of shell succeeds on a machine. The machine waits itself, which costs far less. */
+export function whenOn(lab, machine, condition) {
+  let reached = false;
+  lab.ssh(machine, `until { ${condition}; } 2>/dev/null; do ((SECONDS < 600)) || exit; sleep 0.1; done`).then(
+    () => (reached = true),
+    () => {},
+  );
+  return () => reached;
+}

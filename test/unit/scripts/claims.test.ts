@@ -68,6 +68,11 @@ describe("a pool's ledger", () => {
     },
   );
 
+  it("keeps them when a successor takes the claim while retire waits for its turn", () => {
+    const code = "LEDGER[claims]=ours; take_turn() { LEDGER[claims]='ours ours/r2'; }; step_retire";
+    expect(runOn("retire", POOL, code).calls.filter((call) => /^(cordon|delete)/.test(call))).toEqual([]);
+  });
+
   const saved = (...code) => runOn("retire", POOL, ...code, 'cat "$WORK/ledger.json"').stdout;
 
   it("takes a new retire as holder", () => {

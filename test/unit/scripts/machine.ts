@@ -21,7 +21,11 @@ const PROGRAMS = {
   operator: [...NODE_SCRIPTS["control-plane"], ...OPERATOR],
   "pool admit": inCluster("worker", ["cluster/admit"]),
   "control-plane admit": inCluster("control-plane", ["cluster/admit"], ["cluster/admit-control-plane"]),
-  settle: inCluster("control-plane", ["cluster/settle"], ["cluster/add-ons", "cluster/settle-control-plane"]),
+  settle: inCluster(
+    "control-plane",
+    ["cluster/settle"],
+    ["cluster/rollouts", "cluster/add-ons", "cluster/settle-control-plane"],
+  ),
   retire: [...REMOVAL_SCRIPTS, "cluster/retire"],
   wipe: ["groups", "trust", "reset", "uninstall", "control-plane/etcd", "standing", "wipe"],
 };

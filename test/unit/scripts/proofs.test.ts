@@ -13,6 +13,7 @@ describe("a DaemonSet's rollout", () => {
     ["done", "all pods are new and Ready", [OWN, OTHER], ""],
     ["going", "one is old", [OWN, "b|w1|old|True|0"], ""],
     ["going", "one is missing", [OWN], ""],
+    ["going", "one has no node", [OWN, "b||new||"], ""],
     ["going", "a new one has restarted once", [OWN, "b|w1|new|False|1"], ""],
     ["failing", "a new one has restarted twice", [OWN, "b|w1|new|False|2"], ""],
     ["done", "that one is Ready now", [OWN, "b|w1|new|True|2"], ""],
