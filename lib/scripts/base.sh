@@ -123,12 +123,9 @@ lock() {
 }
 
 # write_file PATH MODE takes the text on stdin. A reader, or a power cut, sees the old file or the new one.
+# The commands are chained, since a caller's condition switches off `set -e`, and a full disk must not cut the file short.
 write_file() {
-  mkdir -p "${1%/*}"
-  (umask 077 && cat >"$1.new")
-  chmod "$2" "$1.new"
-  sync "$1.new"
-  mv -fT "$1.new" "$1"
+  mkdir -p "${1%/*}" && (umask 077 && cat >"$1.new") && chmod "$2" "$1.new" && sync "$1.new" && mv -fT "$1.new" "$1"
 }
 
 random_hex() { head -c "$1" /dev/urandom | od -An -vtx1 | tr -d ' \n'; }

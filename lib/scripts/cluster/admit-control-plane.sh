@@ -43,7 +43,13 @@ check_not_endpoint() {
 member_is_down() {
   local address=${ENTRY[$1/address]}
   [[ -n ${MEMBER_ID[$address]:-} ]] || return 0
-  if address_is_taken "$1"; then ! etcd_is_healthy "$address"; else etcd_is_down "$address"; fi
+  if address_is_taken "$1"; then
+    ! etcd_is_healthy "$address"
+  elif is_listed "$1" && ! is_replaced "$1"; then
+    etcd_stays_down "$address"
+  else
+    etcd_is_down "$address"
+  fi
 }
 
 # A member whose etcd is down but whose kubelet runs still has pods, and is drained like a live one.

@@ -16,6 +16,14 @@ etcd_is_healthy() { etcd_at "$(etcd_url "$1")" get health >&2; }
 # A member counts as down only after it has failed for some seconds.
 etcd_is_down() { ! within 8 etcd_is_healthy "$1"; }
 
+# Before a refusal, a member whose kubelet runs gets longer: its machine may just have booted.
+etcd_stays_down() {
+  etcd_is_down "$1" || return
+  answers "$1" 10250 || return 0
+  say "waiting up to 90 s for the etcd member at $1"
+  ! within 90 etcd_is_healthy "$1"
+}
+
 # Fills MEMBER_ID and IS_LEARNER by address, since a member that never started has no name. Needs a quorum.
 read_members() {
   local list id peer learner
@@ -34,14 +42,14 @@ await_quorum() {
   await 90 "etcd to have a quorum" "More than half of the control-plane machines must run and reach each other on port 2380. Nothing was changed. If they are lost for good, run: npx pulumi-kubeadm restore FILE" read_members
 }
 
-# count_other_voters ADDRESS sets OTHER_VOTERS, HEALTHY_OTHERS and DOWN_OTHERS.
+# count_other_voters ADDRESS [TEST_FOR_DOWN] sets OTHER_VOTERS, HEALTHY_OTHERS and DOWN_OTHERS.
 count_other_voters() {
   local address
   OTHER_VOTERS=0 HEALTHY_OTHERS=() DOWN_OTHERS=()
   for address in "${!MEMBER_ID[@]}"; do
     [[ $address != "$1" && -z ${IS_LEARNER[$address]:-} ]] || continue
     OTHER_VOTERS=$((OTHER_VOTERS + 1))
-    if etcd_is_down "$address"; then DOWN_OTHERS+=("$address"); else HEALTHY_OTHERS+=("$address"); fi
+    if "${2:-etcd_stays_down}" "$address"; then DOWN_OTHERS+=("$address"); else HEALTHY_OTHERS+=("$address"); fi
   done
 }
 

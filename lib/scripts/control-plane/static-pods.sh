@@ -181,7 +181,7 @@ restart_static_pods() {
   done
   say "restarting ${pods[*]}"
   if is_pending etcd && read_members; then
-    count_other_voters "$NODE_IP"
+    count_other_voters "$NODE_IP" etcd_is_down
     ((${#HEALTHY_OTHERS[@]} == 0)) || hand_over_leadership "$NODE_IP" "${HEALTHY_OTHERS[0]}"
   fi
   stop_static_pods "${pods[@]}" || die "the kubelet did not stop ${pods[*]} within 120 s. See journalctl -u kubelet, and run pulumi up again."

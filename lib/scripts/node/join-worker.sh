@@ -7,10 +7,14 @@ was_evicted() {
   [[ $(kube_once get node "$NODE_NAME" 2>&1) == *"(NotFound)"* ]]
 }
 
+# It was cut off after kubeadm's work, perhaps by a power cut from which the kubelet is still starting.
+earlier_join_got_through() {
+  is_state joining && [[ -f /etc/kubernetes/kubelet.conf ]] && within 20 kubelet_is_up && within 10 kube_once get node "$NODE_NAME"
+}
+
 step_join() {
   begin_on_node join
-  # An earlier attempt that was cut off after kubeadm's work.
-  if is_state joining && kubelet_is_up && kube_once get node "$NODE_NAME"; then become_member; fi
+  if earlier_join_got_through; then become_member; fi
   if is_state member adopting && ! was_evicted; then
     set_backends "${API_SERVERS[@]}"
     return

@@ -35,3 +35,9 @@ it.each([
 ])("without %s, %j is %j", (word, list, expected) => {
   expect(shell().run('without "$@"', word, ...list)).toBe(expected);
 });
+
+it("keeps the old file when the disk fills during a write, also where the caller tests the result", () => {
+  const code = `echo old >file; cat() { printf ne; return 1; }
+    echo new | write_file "$PWD/file" 600 || echo failed; command cat file`;
+  expect(shell().run(code)).toBe("failed\nold");
+});
