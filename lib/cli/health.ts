@@ -113,3 +113,11 @@ export function etcdProblems({ name, machines }: Component, answers: (Answer | u
     `${name}: etcd has members at ${[...members].sort().join(", ")}, and only ${machines.length} machines are listed. Run pulumi up to finish a removal, or adopt the others.`,
   ];
 }
+
+/** Every control-plane member reports the same nodes. */
+export function removalProblems(answers: (Answer | undefined)[]): string[] {
+  const names = answers.flatMap((answer) => (answer?.kind === "done" ? answer.report.all("leaving") : []));
+  return [...new Set(names)].map(
+    (name) => `${name}: A run cordoned it for its removal and did not finish. Run pulumi up, with it listed or not.`,
+  );
+}

@@ -2,7 +2,7 @@
 import type { Command } from "commander";
 import { onEach } from "../operator/remote-calls";
 import { exitOnSignals } from "../operator/ssh";
-import { etcdProblems, type Health, healthOf } from "./health";
+import { etcdProblems, type Health, healthOf, removalProblems } from "./health";
 import { ask } from "./on-machine";
 import { addStackOptions, readStack, type StackOptions } from "./stack";
 
@@ -49,6 +49,7 @@ async function status(options: StackOptions): Promise<void> {
   const machines = all.map((machine, index) => healthOf(machine.component, machine, answers[index]));
   const problems = [
     ...machines.flatMap(({ name, problems }) => problems.map((problem) => `${name}: ${problem}`)),
+    ...removalProblems(answers),
     ...components.flatMap((one) =>
       etcdProblems(
         one,

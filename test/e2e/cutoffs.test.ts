@@ -1,5 +1,5 @@
 // Joins and removals that are cut off and then undone, and what counts against maxUnavailable.
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { allReady, budget, deploy, etcdMembers, onNode, readiness, traces, webServer } from "./harness/cluster";
 import { startLab } from "./harness/lab";
 import { eventually } from "./harness/process";
@@ -60,6 +60,7 @@ describe("one member and two workers", () => {
   });
 
   test("lift the cordon of a removal that a power cut ended, once it is undone", async () => {
+    onTestFinished(() => stack.kubectl("delete", "pdb/web", "deployment/web"));
     write({ nodes: lab.nodes("w1") });
     const run = await runUntil(/held by its disruption budget/);
     await lab.stop("cp1");
@@ -68,7 +69,6 @@ describe("one member and two workers", () => {
     await eventually(120, async () => expect((await stack.cli("status")).stdout).toContain("w2: A run cordoned it"));
     await write().up();
     expect(await cordoned()).toEqual([]);
-    await stack.kubectl("delete", "pdb/web", "deployment/web");
   });
 
   test("take a worker back whose wipe was cut off", async () => {

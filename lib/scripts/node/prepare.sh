@@ -136,6 +136,8 @@ report_facts() {
 finish_own_wipe() {
   is_state wiping && [[ ${MARKER[owner]} == "$OWNER" ]] || return 0
   wipe_machine
+  # Bash remembers where it found the programs that the wipe has just removed.
+  hash -r
   read_marker
 }
 

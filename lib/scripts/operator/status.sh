@@ -25,9 +25,17 @@ report_node() {
   if answer=$(kube_once --request-timeout=5s get node "$NODE_NAME" --ignore-not-found -o "jsonpath=$fields"); then
     IFS='|' read -r ready note cordoned <<<"$answer"
     report ready "${ready:-absent}"
-    [[ -z $note || $cordoned != true ]] || report cordoned yes
+    if [[ $note == true && $cordoned == true ]]; then report cordoned yes; fi
   fi
   report kubelet "$(timeout 10 /usr/local/bin/kubelet --version | sed 's/.* v//')"
+}
+
+# A node that is being removed is in no list any more, so only the cluster can tell of it.
+report_unfinished_removals() {
+  local name names
+  names=$(kube_once --kubeconfig /etc/kubernetes/admin.conf --request-timeout=5s get nodes \
+    -o 'jsonpath={.items[?(@.metadata.annotations.pulumi-kubeadm/cordoned=="removal")].metadata.name}') || return 0
+  for name in $names; do report leaving "$name"; done
 }
 
 report_etcd() {
@@ -70,5 +78,6 @@ step_status() {
   report_certificates
   [[ $ROLE == control-plane ]] || return 0
   report_etcd
+  report_unfinished_removals
   for archive in "$BACKUPS"/*.tar.gz; do report backupAge $(($(date +%s) - $(stat -c %Y "$archive"))); done
 }
