@@ -70,7 +70,13 @@ has_room() {
   ((ROOM > 0))
 }
 
-some_are_only_down() { [[ $(describe_unavailable) == *"(down)"* ]]; }
+some_are_only_down() {
+  local name
+  for name in "${UNAVAILABLE[@]}"; do
+    if is_unavailable "$name" && [[ $WHY_UNAVAILABLE == down ]]; then return 0; fi
+  done
+  return 1
+}
 
 # check_room NAME... of the nodes in service that this run would drain. Each step counts again when its time comes.
 check_room() {

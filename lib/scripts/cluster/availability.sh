@@ -1,28 +1,23 @@
 # maxUnavailable. A pool's node counts against it while it is offline, down or cordoned, whoever caused that.
 # A worker that is about to drain itself does the same count as the steps on a control-plane member.
 
-# Not being Ready for want of a pod network is how a node waits for the user's own.
-is_up() { [[ ${NODE[$1/ready]:-} == True || ${NODE[$1/message]:-} == "container runtime network not ready"* ]]; }
+# While no node at all is Ready, the cluster is waiting for the user's own pod network, and no node is at fault.
+is_up() { is_ready "$1" || { lacks_pod_network "$1" && [[ $SOME_NODE_IS_READY == no ]]; }; }
 is_cordoned() { [[ ${NODE[$1/cordoned]:-} == true ]]; }
 is_cordoned_by_us() { is_cordoned "$1" && [[ -n ${NODE[$1/cordon-note]} ]]; }
 
-# Prints why, or nothing. A node that has never been in service takes nothing away.
-why_unavailable() {
-  if has "$1" "${OFFLINE[@]}"; then
-    echo offline
-  elif [[ -z ${ENTRY[$1/stamp]:-} ]]; then
-    return
-  elif is_cordoned "$1"; then
-    echo cordoned
-  elif ! is_up "$1"; then
-    echo down
-  fi
-}
-
+# Sets WHY_UNAVAILABLE. A node that has never been in service takes nothing away.
 is_unavailable() {
-  if has "$1" "${OFFLINE[@]}"; then return 0; fi
-  [[ -n ${ENTRY[$1/stamp]:-} ]] || return 1
-  is_cordoned "$1" || ! is_up "$1"
+  if has "$1" "${OFFLINE[@]}"; then
+    WHY_UNAVAILABLE=offline
+  elif [[ -z ${ENTRY[$1/stamp]:-} ]]; then
+    return 1
+  elif is_cordoned "$1"; then
+    WHY_UNAVAILABLE=cordoned
+  else
+    WHY_UNAVAILABLE=down
+    ! is_up "$1"
+  fi
 }
 
 # count_unavailable [NAME...] sets UNAVAILABLE to the pool's unavailable nodes but for the named, and ROOM to how many more may be.
@@ -38,7 +33,9 @@ count_unavailable() {
 # As "w1 (down), w2 (cordoned)".
 describe_unavailable() {
   local name text=""
-  for name in $(printf '%s\n' "${UNAVAILABLE[@]}" | sort); do text+=", $name ($(why_unavailable "$name"))"; done
+  for name in $(printf '%s\n' "${UNAVAILABLE[@]}" | sort); do
+    if is_unavailable "$name"; then text+=", $name ($WHY_UNAVAILABLE)"; fi
+  done
   echo "${text#, }"
 }
 

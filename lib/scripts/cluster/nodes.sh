@@ -29,11 +29,12 @@ read_nodes() {
   row+="|{$ready.status}|{$ready.lastTransitionTime}|{.status.nodeInfo.kubeletVersion}"
   row+='|{.status.addresses[?(@.type=="InternalIP")].address}|{range .spec.taints[*]}{.key}={.value}:{.effect} {end}'
   rows=$(kube get nodes -o "jsonpath={range .items[*]}$row{\"\\t\"}{.spec.providerID}{\"\\t\"}{$ready.message}{\"\\n\"}{end}") || return
-  NODE=() HAS_NODE=()
+  NODE=() HAS_NODE=() SOME_NODE_IS_READY=no
   while IFS=$'\1' read -r row provider message; do
     [[ $row == *'|'* ]] || continue
     IFS='|' read -r name uid created cordoned note status since version address taints <<<"$row"
     HAS_NODE[$name]=yes
+    [[ $status != True ]] || SOME_NODE_IS_READY=yes
     NODE[$name/uid]=$uid NODE[$name/ready]=$status NODE[$name/since]=$since NODE[$name/version]=${version#v}
     NODE[$name/created]=$created NODE[$name/cordoned]=$cordoned NODE[$name/cordon-note]=$note
     NODE[$name/address]=$address NODE[$name/taints]=$taints NODE[$name/provider]=$provider NODE[$name/message]=$message
@@ -41,6 +42,8 @@ read_nodes() {
 }
 
 has_node() { [[ -n ${HAS_NODE[$1]:-} ]]; }
+is_ready() { [[ ${NODE[$1/ready]:-} == True ]]; }
+lacks_pod_network() { ! is_ready "$1" && [[ ${NODE[$1/message]:-} == "container runtime network not ready"* ]]; }
 seconds_ready() { echo $(($(date +%s) - $(date -d "${NODE[$1/since]}" +%s))); }
 
 # Whole strings are compared. Only AWS's are written both with and without a zone.

@@ -36,20 +36,23 @@ current_revision() {
     -o 'jsonpath={range .items[*]}{.metadata.labels.controller-revision-hash}{"\n"}{end}' | tail -n 1
 }
 
+# Our daemons use the host's network.
+can_run_daemons() { is_ready "$1" || lacks_pod_network "$1"; }
+
 # Sets NEW_PODS to a word for each new pod on a node that is up, and ROLLOUT to "done", "failing" or "going".
 look_at_daemons() {
   local generation seen wanted count pods name node revision ready restarts waiting=0 old=0 some_node_is_down=no
   read -r generation seen count <<<"$(field_of "daemonset/$1" '{.metadata.generation} {.status.observedGeneration} {.status.desiredNumberScheduled}')"
   [[ $seen == "$generation" ]] && wanted=$(current_revision "$2") || return
   read_nodes || return
-  for node in "${!HAS_NODE[@]}"; do is_up "$node" || some_node_is_down=yes; done
+  for node in "${!HAS_NODE[@]}"; do can_run_daemons "$node" || some_node_is_down=yes; done
   pods=$(kube get pods -n kube-system -l "k8s-app=$2" -o \
     'jsonpath={range .items[*]}{.metadata.name}|{.spec.nodeName}|{.metadata.labels.controller-revision-hash}|{.status.conditions[?(@.type=="Ready")].status}|{.status.containerStatuses[0].restartCount}{"\n"}{end}') || return
   NEW_PODS="" ROLLOUT=going
   while IFS='|' read -r name node revision ready restarts; do
     [[ -n $node ]] || continue
     count=$((count - 1))
-    is_up "$node" || continue
+    can_run_daemons "$node" || continue
     if [[ $revision != "$wanted" ]]; then
       old=$((old + 1))
       [[ $node != "$NODE_NAME" ]] || OWN_OLD_POD=$name

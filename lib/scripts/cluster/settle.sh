@@ -59,9 +59,8 @@ revoke_tokens() {
 }
 
 # Without our pod network a node may be waiting for the user's, which may be waiting for this step.
-is_healthy() {
-  [[ ${NODE[$1/ready]:-} == True ]] || [[ $OUR_NETWORK == no && ${NODE[$1/message]:-} == "container runtime network not ready"* ]]
-}
+is_unwired() { [[ $OUR_NETWORK == no ]] && lacks_pod_network "$1"; }
+is_healthy() { is_ready "$1" || is_unwired "$1"; }
 
 # Leaves in WAITING the nodes for which TEST is false.
 narrow() {
@@ -104,8 +103,8 @@ kubelets_serve() {
   narrow has_serving_certificate
 }
 
-is_available() { [[ ${NODE[$1/ready]:-} == True ]] && { ((MIN_READY_SECONDS == 0)) || (($(seconds_ready "$1") >= MIN_READY_SECONDS)); }; }
-is_available_or_unwired() { is_available "$1" || { [[ ${NODE[$1/ready]:-} != True ]] && is_healthy "$1"; }; }
+is_available() { is_ready "$1" && { ((MIN_READY_SECONDS == 0)) || (($(seconds_ready "$1") >= MIN_READY_SECONDS)); }; }
+is_available_or_unwired() { is_available "$1" || is_unwired "$1"; }
 nodes_are_available() { read_nodes && narrow is_available_or_unwired; }
 
 # await_nodes SECONDS WHAT ADVICE TEST waits only for the nodes that this run has touched.

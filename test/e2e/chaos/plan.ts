@@ -19,7 +19,7 @@ import {
 const SIZES = { controlPlane: { least: 2, most: 4 }, pool: { least: 1, most: 3 } };
 
 /** An estimate of the lines of progress in a run that edits this role. Each verdict gives the real count. */
-const LINES = { controlPlane: 70, pool: 35 };
+const LINES = { controlPlane: 45, pool: 25 };
 
 function diceOf(seed: number) {
   const [numbers] = fc.sample(fc.noBias(fc.infiniteStream(fc.nat())), { seed, numRuns: 1 });

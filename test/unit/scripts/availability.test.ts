@@ -2,6 +2,12 @@ import { describe, expect, it } from "vitest";
 import { attemptOn, holdsOn, runOn } from "./machine";
 
 const POOL = "joined cp1; ROLE=worker; members w1 w2 w3";
+const UNWIRED = "ready=False 'message=container runtime network not ready: x'";
+
+it("counts no node as unavailable while the whole cluster waits for a pod network", () => {
+  const waiting = `for name in w1 w2 w3; do node $name ${UNWIRED}; done`;
+  expect(runOn("pool admit", POOL, waiting, "read_nodes; count_unavailable; echo $ROOM").stdout).toBe("1");
+});
 
 describe("admit", () => {
   const plan = (given) => attemptOn("pool admit", POOL, given, `check_and_plan; echo "\${DEAD[*]}|\${REPLACED[*]}"`);
@@ -31,7 +37,7 @@ describe("admit", () => {
   it.each([
     ["all are up", "", true],
     ["one is down", "node w2 ready=False", false],
-    ["one only waits for a pod network", "node w2 ready=False 'message=container runtime network not ready: x'", true],
+    ["one has lost the pod network that the others have", `node w2 ${UNWIRED}`, false],
     ["one has lost its Node", "no_node w2", false],
     ["one that is down has never been in service", "entry w2 stamp=; node w2 ready=False", true],
     ["one that is down has changes that may mend it", "listed w2 stamp=new; node w2 ready=False", true],
