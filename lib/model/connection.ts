@@ -4,11 +4,11 @@ import type { SshSpec } from "./resolved";
 type Login = Omit<SshSpec, "proxy">;
 
 /** With the pauses between attempts, a refused port is tried for two minutes: time for a VM to boot. */
-const DIAL_ERROR_LIMIT = 32;
+export const DIAL_ERROR_LIMIT = 32;
 /** Fifteen minutes or more, since servers can take that long to restart. */
 export const REBOOT_DIAL_ERROR_LIMIT = 190;
 /** Short, because a machine that is off uses all of it at every attempt. */
-const PER_DIAL_TIMEOUT_SECONDS = 5;
+export const PER_DIAL_TIMEOUT_SECONDS = 5;
 
 function cleanLogin<T extends Login>(login: T): T {
   return {

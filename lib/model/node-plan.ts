@@ -2,6 +2,7 @@ import { splitEndpoint } from "./addresses";
 import { DEFAULTS } from "./defaults";
 import { nodeSettings } from "./node-settings";
 import type { ClusterSpec, ControlPlaneSpec, NodeSpec, WorkerPoolSpec } from "./resolved";
+import { patientLogin } from "./timeouts";
 import { parseVersion } from "./versions";
 
 export type Role = "control-plane" | "worker";
@@ -61,7 +62,9 @@ export function clusterSettings(resourceName: string, args: Omit<ControlPlaneSpe
 }
 
 export function nodePlan(group: GroupPlan, name: string, node: NodeSpec): NodePlan {
-  return { ...group, name, node: nodeSettings(group.args, node) };
+  const settings = nodeSettings(group.args, node);
+  const ssh = patientLogin(settings.ssh, group.args.timeoutFactor);
+  return { ...group, name, node: { ...settings, ...(ssh && { ssh }) } };
 }
 
 export function hostAndPort(endpoint: string): { host: string; port: number } {

@@ -75,7 +75,7 @@ function timerFiles(plan: NodePlan): ManagedFile[] {
     const Service = {
       Type: "oneshot",
       ExecStart: `/bin/bash ${nodeScript(plan.name)} ${call}`,
-      TimeoutStartSec: "3600",
+      TimeoutStartSec: `${3600 * (plan.args.timeoutFactor ?? 1)}`,
       SyslogLevel: "warning",
       LogLevelMax: "notice",
     };
@@ -100,12 +100,12 @@ function script(text: string): string {
 /** The kernel's settings for the next boot, the timers, and the user's own files and scripts. */
 export function hostFiles(plan: NodePlan): ManagedFile[] {
   const { files = {} } = plan.node;
-  const { preKubeadmCommands = [], maintenance, etcdBackup } = plan.args;
+  const { preKubeadmCommands = [], maintenance, etcdBackup, timeoutFactor = 1 } = plan.args;
   return [
     file("tools", "/etc/modules-load.d/pulumi-kubeadm.conf", "overlay\nbr_netfilter\n"),
     // Named to come after 99-sysctl.conf, where hardening guides turn forwarding off.
     file("tools", "/etc/sysctl.d/zz-pulumi-kubeadm.conf", SYSCTLS.map((name) => `${name} = 1\n`).join("")),
-    file("tools", "/etc/crictl.yaml", toYaml({ "runtime-endpoint": CRI_SOCKET, timeout: 10 })),
+    file("tools", "/etc/crictl.yaml", toYaml({ "runtime-endpoint": CRI_SOCKET, timeout: 10 * timeoutFactor })),
     ...timerFiles(plan),
     ...(etcdBackup?.afterSnapshot
       ? [file("tools", `${CONFIG}/after-snapshot`, script(etcdBackup.afterSnapshot), "600")]

@@ -2,6 +2,7 @@ import { imagesConfiguration } from "../model/images";
 import { apiEndpoint, type GroupPlan, hostAndPort, type NodePlan, taintsOf, waivedChecks } from "../model/node-plan";
 import { merge } from "../model/node-settings";
 import type { ControlPlaneSpec } from "../model/resolved";
+import { kubeadmTimeouts } from "../model/timeouts";
 import { toYaml } from "./formats";
 import { CONFIG, CRI_SOCKET, file, type ManagedFile, STATE } from "./paths";
 
@@ -102,6 +103,21 @@ function patchFiles({ args }: GroupPlan): ManagedFile[] {
   );
 }
 
+/** An upgrade needs a file only to lengthen kubeadm's limits. */
+function upgradeFiles({ args }: GroupPlan): ManagedFile[] {
+  const timeouts = kubeadmTimeouts(args.timeoutFactor);
+  if (!timeouts) return [];
+  const patched = (): object => ({ patches: { directory: PATCHES } });
+  const upgrade = {
+    apiVersion: API_VERSION,
+    kind: "UpgradeConfiguration",
+    apply: patched(),
+    node: patched(),
+    timeouts,
+  };
+  return [file("kubeadm", `${CONFIG}/upgrade.yaml`, toYaml(upgrade), "600")];
+}
+
 /** Each file ends in the node's own document, to which `prepare` adds the address that it finds. */
 export function kubeadmFiles(plan: NodePlan): ManagedFile[] {
   const own = {
@@ -113,13 +129,18 @@ export function kubeadmFiles(plan: NodePlan): ManagedFile[] {
       ignorePreflightErrors: waivedChecks(plan),
     },
     patches: { directory: PATCHES },
+    timeouts: kubeadmTimeouts(plan.args.timeoutFactor),
   };
   const join = {
     ...own,
     kind: "JoinConfiguration",
     discovery: { file: { kubeConfigPath: `${STATE}/discovery.conf` } },
   };
-  const shared = [file("kubeadm", `${CONFIG}/join.yaml`, toYaml(join), "600"), file("kubeadm", `${PATCHES}/.keep`, "")];
+  const shared = [
+    file("kubeadm", `${CONFIG}/join.yaml`, toYaml(join), "600"),
+    file("kubeadm", `${PATCHES}/.keep`, ""),
+    ...upgradeFiles(plan),
+  ];
   if (plan.role === "worker") return shared;
   // kubeadm insists on making a token, which nothing here uses.
   const init = { ...own, kind: "InitConfiguration", bootstrapTokens: [{ ttl: "1s" }] };

@@ -55,10 +55,14 @@ explain_failure() {
   local recent
   recent=$(tail -c "+$((${LOG_START:-0} + 1))" "$LOG" | tail -n 25 | cut -c1-400 | sed -E 's/\b[a-z0-9]{6}\.[a-z0-9]{16}\b/[token]/g')
   echo
+  if [[ $recent == *[Nn]"o space left on device"* ]]; then echo "$NODE_NAME: a disk is full. Find it there with df -h, and make room."; fi
   if [[ -s $WORK/failure ]]; then
     cat "$WORK/failure"
   else
     echo "$NODE_NAME: a command failed with status $1 while $DOING. Remove the cause and run pulumi up again."
+  fi
+  if [[ -e $WORK/limit-ran-out || $recent == *"deadline exceeded"* ]]; then
+    echo "If the machines are only slow, raise timeoutFactor, which is $TIMEOUT_FACTOR. It multiplies every limit."
   fi
   [[ -z $recent ]] || printf '\nThe end of the log%s:\n%s\n' "$([[ ! -f $2 ]] || echo " ($2 on $NODE_NAME)")" "$recent"
 }
@@ -92,28 +96,6 @@ stop_on_problems() {
   exit 1
 }
 
-# within SECONDS COMMAND...: true once the command is. Only the last attempt's errors reach the log.
-within() {
-  local end=$((SECONDS + $1)) errors=$WORK/attempt-$BASHPID
-  shift
-  until "$@" 2>"$errors"; do
-    if ((SECONDS >= end)); then
-      cat "$errors" >&2
-      return 1
-    fi
-    sleep 0.5
-  done
-}
-
-# await SECONDS WHAT ADVICE COMMAND...
-await() {
-  local limit=$1 what=$2 advice=$3
-  shift 3
-  if "$@" 2>/dev/null; then return; fi
-  say "waiting up to $limit s for $what"
-  within "$limit" "$@" || die "gave up after $limit s waiting for $what. $advice"
-}
-
 # lock NAME holds until the step ends.
 lock() {
   local descriptor
@@ -125,7 +107,7 @@ lock() {
 # write_file PATH MODE takes the text on stdin. A reader, or a power cut, sees the old file or the new one.
 # The commands are chained, since a caller's condition switches off `set -e`, and a full disk must not cut the file short.
 write_file() {
-  mkdir -p "${1%/*}" && (umask 077 && cat >"$1.new") && chmod "$2" "$1.new" && sync "$1.new" && mv -fT "$1.new" "$1"
+  mkdir -p "${1%/*}" && (umask 077 && cat >"$1.new") && chmod "$2" "$1.new" && sync -d "$1.new" && mv -fT "$1.new" "$1"
 }
 
 random_hex() { head -c "$1" /dev/urandom | od -An -vtx1 | tr -d ' \n'; }
@@ -155,10 +137,10 @@ is_older() { [[ $1 != "$2" && $(printf '%s\n' "${1/-/\~}" "${2/-/\~}" | sort -V 
 same_text() { [[ -f $1 && -f $2 ]] && cmp -s "$1" "$2"; }
 
 # shellcheck disable=SC2016
-answers() { timeout 3 bash -c 'exec 3<>"/dev/tcp/$0/$1"' "$1" "$2"; }
+answers() { limited 3 bash -c 'exec 3<>"/dev/tcp/$0/$1"' "$1" "$2"; }
 
 KUBE=(--kubeconfig /etc/kubernetes/kubelet.conf)
-kube_once() { kubectl "${KUBE[@]}" --request-timeout=15s --cache-dir="$WORK/kubectl" "$@"; }
+kube_once() { kubectl "${KUBE[@]}" --request-timeout=$((15 * TIMEOUT_FACTOR))s --cache-dir="$WORK/kubectl" "$@"; }
 kube_into_file() { kube_once "$@" >"$WORK/kube-$BASHPID"; }
 
 # For calls that can be repeated: rides out a restart of an API server.

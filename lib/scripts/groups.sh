@@ -45,7 +45,7 @@ differs() { is_pending "$1" || [[ -n $(changed_paths "$1") ]]; }
 put() {
   mkdir -p "${2%/*}"
   cp "${3:--P}" --preserve=mode,ownership --remove-destination "$1" "$2.new" || return
-  [[ -L $2.new ]] || sync "$2.new"
+  [[ -L $2.new ]] || sync -d "$2.new"
   mv -fT "$2.new" "$2"
 }
 

@@ -16,7 +16,7 @@ remove_pods() {
   systemctl -q is-active containerd || systemctl start containerd || return 0
   within 30 crictl info >/dev/null || true
   # A network plugin that needs the API can refuse to let go of a pod. Its processes are ended regardless.
-  timeout 90 crictl rmp --all --force || true
+  limited 90 crictl rmp --all --force || true
   for id in $(ctr -n k8s.io tasks list -q); do ctr -n k8s.io tasks delete --force "$id" || true; done
   for id in $(ctr -n k8s.io containers list -q); do ctr -n k8s.io containers delete "$id" || true; done
 }
@@ -33,7 +33,7 @@ empty_folder() {
   [[ -d $1 ]] || return 0
   for mount in $(mounts_below "$1"); do
     mount=$(printf '%b' "$mount")
-    timeout 30 umount "$mount" || umount --lazy "$mount" || true
+    limited 30 umount "$mount" || umount --lazy "$mount" || true
   done
   [[ -z $(mounts_below "$1") ]] || die "$(mounts_below "$1" | sed -n 1p) cannot be unmounted, so $1 was not emptied. Unmount it and try again."
   find "$1/" -xdev -mindepth 1 -delete

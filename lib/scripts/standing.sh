@@ -13,10 +13,10 @@ known_api_servers() { grep -svxF "${MARKER[ip]}" "$STATE/backends" || true; }
 find_api() {
   local address
   KUBE=(--kubeconfig "$(own_kubeconfig)")
-  if kube_once --request-timeout=5s get --raw /readyz >/dev/null; then return; fi
+  if kube_once --request-timeout="$(scaled 5)s" get --raw /readyz >/dev/null; then return; fi
   for address in $(known_api_servers); do
     KUBE=(--kubeconfig "$(own_kubeconfig)" --server "https://$(url_host "$address"):6443")
-    if kube_once --request-timeout=3s get --raw /readyz >/dev/null; then return; fi
+    if kube_once --request-timeout="$(scaled 3)s" get --raw /readyz >/dev/null; then return; fi
   done
   return 1
 }

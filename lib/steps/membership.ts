@@ -1,7 +1,7 @@
 // What `admit` and `settle` are both told of a component.
 import type { Facts } from "../model/facts";
 import { laneCount } from "../model/lanes";
-import { drainSettings, type GroupPlan, type NodePlan, taintsOf } from "../model/node-plan";
+import { drainSettings, type GroupPlan, type NodePlan, taintsOf, waivedChecks } from "../model/node-plan";
 import type { Scalar, Variables } from "../model/step-text";
 import type { Ownership } from "./prepare";
 
@@ -49,6 +49,8 @@ export function membershipVariables(membership: Membership): Variables {
     OFFLINE: offline,
     MAX_UNAVAILABLE: maxUnavailable,
     LANES: laneCount(maxUnavailable, offline.length),
+    IGNORED: waivedChecks(group),
+    TIMEOUT_FACTOR: group.args.timeoutFactor ?? 1,
     DRAIN_TIMEOUT: drain.timeoutSeconds,
     DRAIN_FORCE: drain.force,
     NONCE_OF: perNode(nodes, ({ facts }) => facts.nonce),

@@ -122,6 +122,7 @@ export function prepareInput(plan: NodePlan, { owner, claim }: Ownership): strin
     SETTINGS: Object.keys(kept),
     OWNER: owner,
     CLAIM: claim,
+    TIMEOUT_FACTOR: args.timeoutFactor ?? 1,
     ADOPT: args.adopt ?? false,
     BACKUP_SCHEDULE: backupSettings(plan)?.schedule,
     WANTED_IP: node.nodeIP,

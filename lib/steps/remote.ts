@@ -15,7 +15,7 @@ export function script(name: string): string {
 
 /** The named scripts, after those that every step needs. */
 export function scripts(...names: string[]): string {
-  return ["sudo", "base", "turns", "claims", "marker", ...names].map(script).join("");
+  return ["sudo", "base", "waits", "waivers", "turns", "claims", "marker", ...names].map(script).join("");
 }
 
 /** Lines of bash that put those scripts in SCRIPTS and load them. */

@@ -230,6 +230,12 @@ export interface NodeGroupArgs extends NodeSettings {
    */
   maintenance?: Input<Maintenance>;
   /**
+   * For slow machines: a whole number up to 20 by which every time limit is multiplied, kubeadm's included.
+   * `drain.timeoutSeconds`, and limits given in `ssh`, stay as they are.
+   * @default 1
+   */
+  timeoutFactor?: Input<number>;
+  /**
    * Any text. A new value reruns every step, which puts back what was changed by hand.
    * @default none
    */

@@ -4,6 +4,7 @@ import { COMPONENTS } from "../artifacts";
 import { cidr, format, line, mapOf, pemCertificates, secretFormat, wholeNumber } from "../formats";
 import { didYouMean, isMap, type Problem, problemsOf, quoted, UNKNOWN, under, valueAt, wrongType } from "../problems";
 import { registryListProblems } from "../registry";
+import { MAX_TIMEOUT_FACTOR } from "../timeouts";
 import { parseVersion, whyNotExactVersion, whyNotKubernetesVersion } from "../versions";
 import { containerdProblems, document } from "./documents";
 import { duplicateProblems, nodes } from "./nodes";
@@ -65,6 +66,7 @@ const optionalFields = {
   ignorePreflightErrors: z.array(word("check's name")),
   drain: z.strictObject({ timeoutSeconds: wholeNumber(1, DAY_SECONDS), force: z.boolean() }).partial(),
   maintenance: z.strictObject({ revision: line, script: z.string().optional(), reboot: z.boolean().optional() }),
+  timeoutFactor: wholeNumber(1, MAX_TIMEOUT_FACTOR),
   reconcile: z.string(),
 };
 

@@ -1,6 +1,6 @@
 # kube-proxy, the pod network and CoreDNS. A change to one is kept only if rollouts.sh can prove it.
 
-kubeadm_phase() { within 60 timeout 300 kubeadm init phase "$@" --config "$CONFIG/kubeadm.yaml"; }
+kubeadm_phase() { within 60 limited 300 kubeadm init phase "$@" --config "$CONFIG/kubeadm.yaml"; }
 
 # The ledger holds one digest for each add-on, so that a run which changes none of them leaves them all alone.
 add_on_is_due() { ! has "$1:${ADD_ON_DIGEST[$1]}" "${LEDGER[add-ons]:-}" || ! kube_once get -n kube-system "$2" >/dev/null; }
@@ -62,8 +62,7 @@ only_new_dns_pods_answer() {
 }
 
 dns_stays_up() {
-  say "waiting up to 180 s for the new pods of $1 to answer"
-  within 180 only_new_dns_pods_answer
+  wait_for 180 "the new pods of $1 to answer" only_new_dns_pods_answer
 }
 
 # Applied once two nodes can take it, or all are Ready, so that its pods spread over them.

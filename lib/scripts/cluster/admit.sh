@@ -82,8 +82,7 @@ some_are_only_down() {
 check_room() {
   (($# + ${#REPLACED[@]})) || return 0
   if ! has_room && some_are_only_down; then
-    say "waiting up to 60 s for room within maxUnavailable, which $(describe_unavailable) uses up"
-    within 60 has_room || true
+    wait_for 60 "room within maxUnavailable, which $(describe_unavailable) uses up" has_room || true
   fi
   ((${#REPLACED[@]} == 0 || ${#REPLACED[@]} <= ROOM)) ||
     problem "${REPLACED[*]} would be replaced while running, and maxUnavailable, less the nodes that are offline, down or cordoned, allows $((ROOM > 0 ? ROOM : 0)) at a time. Give the new machines new names: then they join before the old ones are drained." "$COMPONENT"

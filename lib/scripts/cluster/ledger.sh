@@ -93,7 +93,7 @@ write_ledger() {
   if grep -q "database space exceeded" "$WORK/attempt-$BASHPID"; then
     die "etcd is full, and takes no writes. Raise quota-backend-bytes in the control plane's etcd.extraArgs, and run pulumi up."
   fi
-  die "the cluster took no write to the ledger $(ledger_name) within 60 s. Run pulumi up again once the API works."
+  die "the cluster took no write to the ledger $(ledger_name) within $(scaled 60) s. Run pulumi up again once the API works."
 }
 
 annotate_turn() {

@@ -87,8 +87,7 @@ await_batch() {
   if [[ $ROLE != worker ]]; then
     BATCH=("$1")
   elif ! choose_batch "$@"; then
-    say "waiting up to 120 s for room within maxUnavailable, which $(describe_unavailable) uses up"
-    within 120 choose_batch "$@" || die "$(no_room_message "$*")" "$COMPONENT"
+    wait_for 120 "room within maxUnavailable, which $(describe_unavailable) uses up" choose_batch "$@" || die "$(no_room_message "$*")" "$COMPONENT"
   fi
 }
 
@@ -130,7 +129,7 @@ remove_unlisted() {
 
 # Each node's proxy looks for new API servers every 30 s. None leaves until one that stays has been there for two looks.
 let_proxies_catch_up() {
-  local name age oldest=0
+  local name age end oldest=0
   [[ -n $(unlisted) && $LOOPBACK == yes ]] || return 0
   for name in "${NODES[@]}"; do
     has_node "$name" || continue
@@ -139,7 +138,8 @@ let_proxies_catch_up() {
   done
   ((oldest < 75)) || return 0
   say "waiting $((75 - oldest)) s for every node's proxy to learn of the new members"
-  within $((75 - oldest)) run_is_over || true
+  end=$((SECONDS + 75 - oldest))
+  while ((SECONDS < end)) && ! run_is_over; do sleep 1; done
 }
 
 # Follows `settle`. Like every drain for a removal, it runs over a connection that Ctrl-C ends.

@@ -75,7 +75,7 @@ look_at_daemons() {
 
 # A pod that crashes is Ready for a moment after each start, so the same pods must still be there ten seconds later.
 daemons_stay_up() {
-  local limit=$((180 + 10 * ${#HAS_NODE[@]})) end first
+  local limit=$(((180 + 10 * ${#HAS_NODE[@]}) * TIMEOUT_FACTOR)) end first
   end=$((SECONDS + limit))
   say "waiting up to $limit s for the new pods of $1 to stay up"
   ROLLOUT=going
@@ -87,5 +87,6 @@ daemons_stay_up() {
     sleep 10
     if look_at_daemons "$@" && [[ $ROLLOUT == "done" && $NEW_PODS == "$first" ]]; then return 0; fi
   done
+  [[ $ROLLOUT == failing ]] || note_limit_ran_out
   return 1
 }

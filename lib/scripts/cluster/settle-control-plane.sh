@@ -24,7 +24,7 @@ report_admin() {
 report_expiry() {
   local name end
   for name in "${NODES[@]}"; do
-    end=$(timeout 5 openssl s_client -connect "$(url_host "${ADDRESS_OF[$name]}"):6443" 2>/dev/null | openssl x509 -noout -enddate) || continue
+    end=$(limited 5 openssl s_client -connect "$(url_host "${ADDRESS_OF[$name]}"):6443" 2>/dev/null | openssl x509 -noout -enddate) || continue
     report expiry "$(date -ud "${end#*=}" +%FT%TZ)"
   done
   for name in ca front-proxy-ca etcd/ca apiserver-kubelet-client etcd/peer; do

@@ -99,7 +99,7 @@ kubelets_serve() {
   safe_point
   approve_serving_requests || return
   SERVING=$(for name in "${WAITING[@]}"; do echo "$name" "https://$(url_host "${ADDRESS_OF[$name]}"):10250/healthz"; done |
-    xargs -n 2 -P 32 sh -c 'if curl -sS -m 3 --cacert "$0" -o /dev/null "$2"; then echo "$1"; fi' "$PKI/ca.crt" | xargs)
+    xargs -n 2 -P 32 sh -c 'if curl -sS -m "$1" --cacert "$0" -o /dev/null "$3"; then echo "$2"; fi' "$PKI/ca.crt" "$(scaled 3)" | xargs)
   narrow has_serving_certificate
 }
 
@@ -112,10 +112,9 @@ await_nodes() {
   local name
   WAITING=("${TOUCHED[@]}")
   if ((${#WAITING[@]} == 0)) || "$4" 2>/dev/null; then return; fi
-  say "waiting up to $1 s for ${WAITING[*]:0:5} $2"
-  within "$1" "$4" && return
+  wait_for "$1" "${WAITING[*]:0:5} $2" "$4" && return
   kube_once get pods -n kube-system --field-selector "spec.nodeName=${WAITING[0]}" || true
-  for name in "${WAITING[@]}"; do problem "gave up after $1 s waiting for it $2 (${NODE[$name/message]:-no status}). $3" "$name"; done
+  for name in "${WAITING[@]}"; do problem "gave up after $(scaled "$1") s waiting for it $2 (${NODE[$name/message]:-no status}). $3" "$name"; done
   cp "$WORK/problems" "$WORK/failure"
   exit 1
 }

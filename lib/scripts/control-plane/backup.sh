@@ -8,10 +8,10 @@ pack_backup() {
   mkdir -p "$content" && cp -a "$PKI" "$content/pki" &&
     echo 1 >"$content/format" && cluster_id "$PKI/ca.crt" >"$content/cluster" &&
     manifest_version "$(working_manifest kube-apiserver)" >"$content/version" &&
-    ETCD_TIMEOUT=900s etcd_at "$ETCD_ENDPOINTS" snapshot save "$content/snapshot.db" &&
+    ETCD_SECONDS=900 etcd_at "$ETCD_ENDPOINTS" snapshot save "$content/snapshot.db" &&
     etcdutl snapshot status "$content/snapshot.db" &&
     (umask 077 && tar -C "$content" -czf "$1/archive" format cluster version snapshot.db pki) &&
-    sync "$1/archive" && tar -tzf "$1/archive" >/dev/null
+    sync -d "$1/archive" && tar -tzf "$1/archive" >/dev/null
 }
 
 # take_backup KIND KEEP sets ARCHIVE. Older backups of that kind go only after the new one is whole.

@@ -41,7 +41,7 @@ update_certificate_names() {
 }
 
 serves_own_certificate() {
-  [[ $(timeout 5 openssl s_client -connect "$(url_host "$NODE_IP"):6443" | openssl x509) == "$(openssl x509 -in "$PKI/apiserver.crt")" ]]
+  [[ $(limited 5 openssl s_client -connect "$(url_host "$NODE_IP"):6443" | openssl x509) == "$(openssl x509 -in "$PKI/apiserver.crt")" ]]
 }
 
 # etcd reads its certificates for each connection, so a renewal costs no vote.
@@ -95,7 +95,7 @@ renew_on_schedule() {
   any_certificate is_due || [[ -n $(pending_static_pods) ]] || return 0
   mkfifo "$WORK/turn"
   etcd_at "$ETCD_ENDPOINTS" lock pulumi-kubeadm/renew >"$WORK/turn" &
-  read -r -t 1200 _ <"$WORK/turn" || die "another node has been renewing its certificates for 1200 s, or etcd is down."
+  read -r -t "$(scaled 1200)" _ <"$WORK/turn" || die "another node has been renewing its certificates for $(scaled 1200) s, or etcd is down."
   renew_certificates_if_due
   restart_in_place
 }

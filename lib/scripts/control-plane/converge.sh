@@ -4,7 +4,7 @@
 # kubeadm_aside FOLDER SUBSTITUTE ARGUMENT... runs kubeadm so that what it writes in FOLDER lands in SUBSTITUTE.
 kubeadm_aside() {
   # shellcheck disable=SC2016
-  unshare --mount sh -c 'mount --bind "$1" "$0" && mount --bind "$3" "$2" && shift 3 && exec timeout 300 kubeadm "$@"' \
+  limited 300 unshare --mount sh -c 'mount --bind "$1" "$0" && mount --bind "$3" "$2" && shift 3 && exec kubeadm "$@"' \
     "$1" "$2" "$CONFIG/patches" "$STAGE/kubeadm$CONFIG/patches" "${@:3}" --config "$STAGE/kubeadm$CONFIG/kubeadm.yaml"
 }
 
@@ -65,7 +65,7 @@ require_spare_vote() {
     die "this change restarts etcd here, and etcd would lose its quorum: of $((OTHER_VOTERS + 1)) members, only ${#HEALTHY_OTHERS[@]} besides this one ${DOWN_OTHERS:+(not ${DOWN_OTHERS[*]}) }would run. Nothing was restarted. Undo the change, replace the missing member in a run of its own, then make the change again."
 }
 
-upgrade_apply() { run_kubeadm upgrade apply "v$KUBELET_VERSION" --yes --ignore-preflight-errors "$(IFS=, && echo "${IGNORED[*]}")" "$@"; }
+upgrade_apply() { run_upgrade apply "v$KUBELET_VERSION" --yes --ignore-preflight-errors "$(IFS=, && echo "${IGNORED[*]}")" "$@"; }
 
 begins_upgrade() {
   local old
@@ -91,7 +91,7 @@ finish_upgrade() {
   version=$(cluster_version)
   if [[ $version != "$KUBELET_VERSION" ]]; then
     say "recording $KUBELET_VERSION in the cluster"
-    upgrade_apply --skip-phases=preflight,control-plane,addon --patches "$CONFIG/patches"
+    upgrade_apply --skip-phases=preflight,control-plane,addon
   fi
   clear_pending upgrade
 }

@@ -5,7 +5,8 @@ declare -gA MEMBER_ID=() IS_LEARNER=()
 
 etcd_at() {
   etcdctl --endpoints "$1" --cacert "$PKI/etcd/ca.crt" --cert "$PKI/etcd/healthcheck-client.crt" \
-    --key "$PKI/etcd/healthcheck-client.key" --dial-timeout 3s --command-timeout "${ETCD_TIMEOUT:-5s}" "${@:2}"
+    --key "$PKI/etcd/healthcheck-client.key" --dial-timeout $((3 * TIMEOUT_FACTOR))s \
+    --command-timeout $((${ETCD_SECONDS:-5} * TIMEOUT_FACTOR))s "${@:2}"
 }
 
 etcd_url() { echo "https://$(url_host "$1"):2379"; }
@@ -20,8 +21,7 @@ etcd_is_down() { ! within 8 etcd_is_healthy "$1"; }
 etcd_stays_down() {
   etcd_is_down "$1" || return
   answers "$1" 10250 || return 0
-  say "waiting up to 90 s for the etcd member at $1"
-  ! within 90 etcd_is_healthy "$1"
+  ! wait_for 90 "the etcd member at $1" etcd_is_healthy "$1"
 }
 
 # Fills MEMBER_ID and IS_LEARNER by address, since a member that never started has no name. Needs a quorum.
@@ -74,5 +74,5 @@ remove_member() {
   is_majority "${#HEALTHY_OTHERS[@]}" "$OTHER_VOTERS" ||
     die "without the member at $1, etcd would have no quorum, because ${DOWN_OTHERS[*]:-no other member} is down. It was not removed. Bring the others back or unlist them first."
   hand_over_leadership "$1" "${HEALTHY_OTHERS[0]}"
-  within 90 try_removal "$1" || die "etcd did not let go of the member at $1 within 90 s. Nothing was wiped. Run pulumi up again."
+  within 90 try_removal "$1" || die "etcd did not let go of the member at $1 within $(scaled 90) s. Nothing was wiped. Run pulumi up again."
 }

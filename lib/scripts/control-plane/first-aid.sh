@@ -55,8 +55,7 @@ give_first_aid() {
     return
   fi
   if api_is_up 2>/dev/null; then return; fi
-  say "waiting up to 45 s for the API server here, which is down"
-  if within 45 api_is_up; then return; fi
+  if wait_for 45 "the API server here, which is down" api_is_up; then return; fi
   say "the API server here stays down, so the new settings are applied at once"
   mend_services
   if within 30 api_is_up || etcd_only_lacks_quorum; then return; fi

@@ -10,8 +10,7 @@ write_encryption_key() {
 # kubeadm itself may get by without it. A load balancer takes some health checks to find its first server.
 require_endpoint() {
   if api_answers 2>/dev/null; then return; fi
-  say "waiting up to 120 s for $API_ENDPOINT to lead here"
-  within 120 api_answers ||
+  wait_for 120 "$API_ENDPOINT to lead here" api_answers ||
     die "the API server runs, but $API_ENDPOINT does not lead to it. controlPlaneEndpoint must forward to port 6443 of this machine before the cluster is made, so a load balancer cannot depend on this component's outputs."
 }
 

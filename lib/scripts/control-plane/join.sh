@@ -57,14 +57,14 @@ sign_kubelet() {
 # Only a definite answer counts: the ledger is there, and a later run has taken this machine out of it.
 was_unlisted() {
   local OWNER=${MARKER[owner]} answer
-  answer=$(kube_once --request-timeout=3s get configmap -n kube-system "$(ledger_name)" -o 'jsonpath={.data}' 2>/dev/null) &&
+  answer=$(kube_once --request-timeout="$(scaled 3)s" get configmap -n kube-system "$(ledger_name)" -o 'jsonpath={.data}' 2>/dev/null) &&
     [[ $answer != *"\"$NONCE|"* ]]
 }
 
 # kubeadm goes on asking for a vote in etcd for minutes, so it is ended as soon as its run is over.
 join_while_wanted() {
   local job
-  timeout 1200 kubeadm join --config "$CONFIG/join.yaml" &
+  timeout "$(scaled 1200)" kubeadm join --config "$CONFIG/join.yaml" &
   job=$!
   while kill -0 "$job" 2>/dev/null; do
     if run_is_over; then kill "$job" || true; fi

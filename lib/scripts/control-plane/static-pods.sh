@@ -8,8 +8,8 @@ static_pod_is_healthy() {
   case $1 in
     etcd) etcd_is_healthy "$NODE_IP" ;;
     kube-apiserver) kube_once --kubeconfig /etc/kubernetes/admin.conf --server "https://$(url_host "$NODE_IP"):6443" get --raw /readyz ;;
-    kube-controller-manager) curl -fsSk -m 3 https://127.0.0.1:10257/healthz ;;
-    kube-scheduler) curl -fsSk -m 3 https://127.0.0.1:10259/healthz ;;
+    kube-controller-manager) curl -fsSk -m "$(scaled 3)" https://127.0.0.1:10257/healthz ;;
+    kube-scheduler) curl -fsSk -m "$(scaled 3)" https://127.0.0.1:10259/healthz ;;
   esac >/dev/null
 }
 
@@ -61,7 +61,7 @@ is_healthy_or_failing() {
 }
 
 # place_manifest FOLDER POD. The kubelet ignores names that start with a dot.
-place_manifest() { install -m 600 "$1/$2.yaml" "$MANIFESTS/.$2" && sync "$MANIFESTS/.$2" && mv "$MANIFESTS/.$2" "$MANIFESTS/$2.yaml"; }
+place_manifest() { install -m 600 "$1/$2.yaml" "$MANIFESTS/.$2" && sync -d "$MANIFESTS/.$2" && mv "$MANIFESTS/.$2" "$MANIFESTS/$2.yaml"; }
 
 # The kubelet's own probes decide whether a pod is left running, and they can fail where ours pass.
 is_ready_to_kubelet() {
@@ -95,8 +95,7 @@ start_static_pods() {
 await_ready_to_kubelet() {
   FAILURE="never becomes Ready to the kubelet's probes"
   for FAILED_POD in "$@"; do
-    say "waiting up to 120 s for the kubelet to find $FAILED_POD Ready"
-    within 120 is_ready_to_kubelet "$FAILED_POD" || return
+    wait_for 120 "the kubelet to find $FAILED_POD Ready" is_ready_to_kubelet "$FAILED_POD" || return
   done
 }
 
@@ -184,7 +183,7 @@ restart_static_pods() {
     count_other_voters "$NODE_IP" etcd_is_down
     ((${#HEALTHY_OTHERS[@]} == 0)) || hand_over_leadership "$NODE_IP" "${HEALTHY_OTHERS[0]}"
   fi
-  stop_static_pods "${pods[@]}" || die "the kubelet did not stop ${pods[*]} within 120 s. See journalctl -u kubelet, and run pulumi up again."
+  stop_static_pods "${pods[@]}" || die "the kubelet did not stop ${pods[*]} within $(scaled 120) s. See journalctl -u kubelet, and run pulumi up again."
   start_static_pods "$1" "${pods[@]}" && await_ready_to_kubelet "${pods[@]}" || roll_back_static_pods "${pods[@]}"
   forget_restart
 }

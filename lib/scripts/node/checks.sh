@@ -1,11 +1,5 @@
 # What a machine must be before anything on it changes.
 
-# failed CHECK MESSAGE, unless ignorePreflightErrors names the check.
-failed() {
-  if has "${1,,}" "${IGNORED[*],,}" || has all "${IGNORED[*],,}"; then return; fi
-  problem "[$1] $2 To go on regardless, add \"$1\" to ignorePreflightErrors."
-}
-
 # These guard other people's clusters, and cannot be waived.
 check_ownership() {
   local trace
@@ -130,7 +124,7 @@ check_subnets() {
 check_docker() {
   local drop_ins=(/etc/systemd/system/containerd.service.d/*.conf)
   [[ ! -e $STATE/applied/containerd ]] || return 0
-  if systemctl -q is-active containerd && [[ -n $(timeout 10 ctr -n moby tasks list -q) ]]; then
+  if systemctl -q is-active containerd && [[ -n $(limited 10 ctr -n moby tasks list -q) ]]; then
     failed Docker "Docker runs containers here, and its containerd would be replaced and restarted. Stop them, or remove Docker."
   fi
   if ((${#drop_ins[@]})) && grep -q '^ *ExecStart *=' "${drop_ins[@]}"; then

@@ -28,7 +28,7 @@ upgrade_kubelet() {
   if kubelet_upgrade_is_due; then
     set_pending kubelet-upgrade
     say "upgrading the kubelet to $KUBELET_VERSION"
-    run_kubeadm upgrade node --skip-phases=preflight,control-plane,addon --patches "$CONFIG/patches"
+    run_upgrade node --skip-phases=preflight,control-plane,addon
   fi
   if resource_policy_moves; then
     systemctl stop kubelet

@@ -3,8 +3,8 @@
 
 # The address goes on stdin, since a mirror's may hold a password.
 fetch() {
-  echo "url = \"$1\"" | with_proxy curl --config - --globoff --fail --silent --show-error --location --connect-timeout 20 \
-    --speed-limit 1024 --speed-time 60 --max-time 1800 --retry 4 --retry-connrefused --output "$2" ||
+  echo "url = \"$1\"" | with_proxy curl --config - --globoff --fail --silent --show-error --location --connect-timeout "$(scaled 20)" \
+    --speed-limit 1024 --speed-time "$(scaled 60)" --max-time "$(scaled 1800)" --retry 4 --retry-connrefused --output "$2" ||
     die "could not download $(sed -E 's|//[^/]*@|//|' <<<"$1"). Check the version, and that the machine reaches that address; downloadMirror, httpProxy and trustedCAs may help."
 }
 

@@ -8,11 +8,11 @@ with_proxy() {
 
 # One broken source fails the update, and need not fail the install. needrestart would restart other people's services.
 apt_install() {
-  timeout 600 apt-get -q "${CA_OPTION[@]}" update || true
-  DEBIAN_FRONTEND=noninteractive NEEDRESTART_SUSPEND=1 timeout 600 apt-get -qy "${CA_OPTION[@]}" -o DPkg::Lock::Timeout=60 install --no-install-recommends "$@"
+  limited 600 apt-get -q "${CA_OPTION[@]}" update || true
+  DEBIAN_FRONTEND=noninteractive NEEDRESTART_SUSPEND=1 limited 600 apt-get -qy "${CA_OPTION[@]}" -o DPkg::Lock::Timeout=60 install --no-install-recommends "$@"
 }
 
-dnf_install() { timeout 600 dnf -qy "${CA_OPTION[@]}" install "$@"; }
+dnf_install() { limited 600 dnf -qy "${CA_OPTION[@]}" install "$@"; }
 
 # Packages are installed before the machine has passed its checks, and so before its trust store has trustedCAs.
 lend_trust() {
@@ -25,8 +25,8 @@ lend_trust() {
 # A cloud's first boot may still be mounting disks and installing packages when sshd is already up.
 await_first_boot() {
   command -v cloud-init && [[ -d /run/cloud-init && ! -e /run/cloud-init/result.json && ! -e /run/cloud-init/disabled ]] || return 0
-  say "waiting up to 600 s for cloud-init to finish"
-  timeout 600 cloud-init status --wait || (($? != 124)) || die "gave up after 600 s waiting for cloud-init. See: cloud-init status --long"
+  say "waiting up to $(scaled 600) s for cloud-init to finish"
+  limited 600 cloud-init status --wait || (($? != 124)) || die "gave up after $(scaled 600) s waiting for cloud-init. See: cloud-init status --long"
 }
 
 # Automatic updates hold the package locks for minutes after a first boot, so this keeps trying.
@@ -70,7 +70,7 @@ run_user_script() {
   # A daemon that it starts must hold neither our locks nor the connection.
   (
     for descriptor in 3 4 5 "${LOCKS[@]}"; do exec {descriptor}>&-; done
-    with_proxy timeout 3600 bash -e "$1" "${@:3}"
+    with_proxy limited 3600 bash -e "$1" "${@:3}"
   ) || die "$2 failed with status $?. Mend it and run pulumi up again."
 }
 

@@ -6,14 +6,14 @@ ask_plugin() {
   answer=$(
     eval "${PLUGIN_ENVIRONMENT[$host]}"
     printf '{"apiVersion":"credentialprovider.kubelet.k8s.io/v1","kind":"CredentialProviderRequest","image":"%s"}' "$image" |
-      with_proxy timeout 60 "$STAGE/kubelet$CONFIG/credential-providers/${PLUGIN_FOR[$host]}"
+      with_proxy limited 60 "$STAGE/kubelet$CONFIG/credential-providers/${PLUGIN_FOR[$host]}"
   ) || die "the credential plugin got no token for $host. Check the keys, or the machine's role and its pull policy."
   user=$(sed -nE 's/.*"username":"([^"]*)".*/\1/p' <<<"$answer")
   password=$(sed -nE 's/.*"password":"([^"]*)".*/\1/p' <<<"$answer")
   printf '%s:%s' "$user" "$password" | base64 -w0
 }
 
-pull_as() { CRICTL_AUTH=$1 timeout 900 crictl pull "$2"; }
+pull_as() { CRICTL_AUTH=$1 limited 900 crictl pull "$2"; }
 
 pull() {
   local image=$1 host=${1%%/*} credentials attempt

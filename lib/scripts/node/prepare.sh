@@ -4,6 +4,7 @@ claim_machine() {
   local claims=${MARKER[claims]:-}
   has "$CLAIM" "$claims" || claims=${claims:+$claims }$CLAIM
   mark nonce "${MARKER[nonce]:-$(random_hex 16)}" owner "$OWNER" name "$NODE_NAME" role "$ROLE" ip "$NODE_IP" claims "$claims"
+  echo "$TIMEOUT_FACTOR" | write_file "$STATE/timeout-factor" 600
   if [[ ! -e $STATE/applied/containerd ]]; then
     if systemctl -q is-active containerd || systemctl -q is-enabled containerd; then touch "$STATE/found-containerd"; fi
     [[ -n $(find /var/lib/containerd/ -mindepth 1 -maxdepth 1 ! -name lost+found) ]] || touch "$STATE/made-containerd"
@@ -13,7 +14,7 @@ claim_machine() {
 # Later steps and the timers see a new stage only once it is whole.
 publish_stage() {
   local folder
-  find "$STAGE" -type f -exec sync {} +
+  find "$STAGE" -type f -exec sync -d {} +
   mkdir -p "$STATE/staged"
   ln -sfn "$STAGE" "$STATE/stages/.link"
   mv -fT "$STATE/stages/.link" "$STATE/staged/$NODE_NAME"

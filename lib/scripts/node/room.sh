@@ -37,8 +37,8 @@ await_room() {
   read_pool_limits
   UNAVAILABLE=()
   until cordon_if_room; do
-    limit=120
-    if ((MAX_UNAVAILABLE > 1)) && another_lane_is_at_work; then limit=$((DRAIN_TIMEOUT + 1200)); fi
+    limit=$(scaled 120)
+    if ((MAX_UNAVAILABLE > 1)) && another_lane_is_at_work; then limit=$((DRAIN_TIMEOUT + 1200 * TIMEOUT_FACTOR)); fi
     ((SECONDS - started < limit)) || die "$(no_room_message it)"
     [[ $said == "$limit" ]] || say "waiting up to $limit s for room within maxUnavailable, which $(describe_unavailable) uses up"
     said=$limit

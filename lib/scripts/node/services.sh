@@ -2,7 +2,7 @@
 
 show_journal() { journalctl -u "$1" -n 15 --no-pager -o cat || true; }
 containerd_is_up() { crictl info >/dev/null; }
-kubelet_is_up() { systemctl -q is-active kubelet && curl -fsS -m 2 "$KUBELET_HEALTH_URL" >/dev/null; }
+kubelet_is_up() { systemctl -q is-active kubelet && curl -fsS -m "$(scaled 2)" "$KUBELET_HEALTH_URL" >/dev/null; }
 
 restart_unit() {
   systemctl daemon-reload
@@ -20,7 +20,7 @@ containerd_starts_sandbox() {
   local id
   printf '{"metadata":{"name":"pulumi-kubeadm-proof","namespace":"pulumi-kubeadm","uid":"%s"},"linux":{"cgroup_parent":"system.slice",%s}}' \
     "$(random_hex 8)" '"security_context":{"namespace_options":{"network":2}}' >"$WORK/sandbox.json"
-  id=$(crictl --timeout 60s runp "$WORK/sandbox.json") || return
+  id=$(crictl --timeout "$(scaled 60)s" runp "$WORK/sandbox.json") || return
   # The kubelet may be quicker: it removes sandboxes that are not its own.
   crictl rmp --force "$id" || true
 }

@@ -17,7 +17,13 @@ begin_on_node() {
   [[ $ROLE == worker ]] || KUBE=(--kubeconfig /etc/kubernetes/admin.conf)
 }
 
-run_kubeadm() { timeout 1200 kubeadm "$@"; }
+run_kubeadm() { limited 1200 kubeadm "$@"; }
+
+# run_upgrade apply|node ARGUMENT... kubeadm takes longer limits only from a file, which must then name the patches too.
+run_upgrade() {
+  local limits=$STAGE/kubeadm$CONFIG/upgrade.yaml
+  if [[ -f $limits ]]; then run_kubeadm upgrade "$@" --config "$limits"; else run_kubeadm upgrade "$@" --patches "$CONFIG/patches"; fi
+}
 
 # write_discovery USER_YAML: the kubeconfig through which kubeadm finds the cluster and the kubelet asks for its certificate.
 write_discovery() {
@@ -27,7 +33,7 @@ write_discovery() {
     "users: [{name: join, user: $1}]" | write_file "$STATE/discovery.conf" 600
 }
 
-api_answers() { safe_point && curl -sS -m 5 --cacert "$PKI/ca.crt" -o /dev/null "https://$API_ENDPOINT/livez"; }
+api_answers() { safe_point && curl -sS -m "$(scaled 5)" --cacert "$PKI/ca.crt" -o /dev/null "https://$API_ENDPOINT/livez"; }
 
 await_api() {
   local advice="Check that this machine reaches port 6443 on the control-plane nodes."

@@ -22,18 +22,18 @@ report_drift() {
 
 report_node() {
   local answer ready note cordoned fields='{.status.conditions[?(@.type=="Ready")].status}|{.metadata.annotations.pulumi-kubeadm/cordoned}|{.spec.unschedulable}'
-  if answer=$(kube_once --request-timeout=5s get node "$NODE_NAME" --ignore-not-found -o "jsonpath=$fields"); then
+  if answer=$(kube_once --request-timeout="$(scaled 5)s" get node "$NODE_NAME" --ignore-not-found -o "jsonpath=$fields"); then
     IFS='|' read -r ready note cordoned <<<"$answer"
     report ready "${ready:-absent}"
     if [[ $note == true && $cordoned == true ]]; then report cordoned yes; fi
   fi
-  report kubelet "$(timeout 10 /usr/local/bin/kubelet --version | sed 's/.* v//')"
+  report kubelet "$(limited 10 /usr/local/bin/kubelet --version | sed 's/.* v//')"
 }
 
 # A node that is being removed is in no list any more, so only the cluster can tell of it.
 report_unfinished_removals() {
   local name names
-  names=$(kube_once --kubeconfig /etc/kubernetes/admin.conf --request-timeout=5s get nodes \
+  names=$(kube_once --kubeconfig /etc/kubernetes/admin.conf --request-timeout="$(scaled 5)s" get nodes \
     -o 'jsonpath={.items[?(@.metadata.annotations.pulumi-kubeadm/cordoned=="removal")].metadata.name}') || return 0
   for name in $names; do report leaving "$name"; done
 }

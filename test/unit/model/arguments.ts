@@ -61,6 +61,7 @@ const group = {
   ignorePreflightErrors: ["NumCPU"],
   drain: { timeoutSeconds: 60, force: true },
   maintenance: { revision: "2026-01", script: "true", reboot: true },
+  timeoutFactor: 3,
   reconcile: "1",
 };
 

@@ -54,7 +54,7 @@ export function refusalsInScripts() {
 const texts = new Map();
 function textOf(program: Program) {
   if (!texts.has(program)) {
-    const lines = ["base", "turns", "claims", "marker", ...PROGRAMS[program]].flatMap(linesOf);
+    const lines = ["base", "waits", "waivers", "turns", "claims", "marker", ...PROGRAMS[program]].flatMap(linesOf);
     const traced = lines.map(({ text, place }) => (place ? text.replace(REFUSAL, `refusing_at ${place} $&`) : text));
     texts.set(program, traced.join("\n"));
   }

@@ -1,12 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { attemptOn, refusalsInScripts, runOn } from "./machine";
-import { admission } from "./refusals/admission";
-import { checks } from "./refusals/checks";
-import { cluster } from "./refusals/cluster";
-import { controlPlane } from "./refusals/control-plane";
-import { node } from "./refusals/node";
 
-const TABLES = { admission, cluster, checks, controlPlane, node };
+const files = import.meta.glob(["./refusals/*.ts", "!./refusals/table.ts"], { eager: true });
+const TABLES = Object.assign({}, ...Object.values(files));
 
 const outcomes = new Map();
 function refusalOf(row) {

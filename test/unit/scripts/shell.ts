@@ -12,7 +12,7 @@ export function shell(...names) {
   const folder = mkdtempSync(join(tmpdir(), "scripts-"));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   const prologue = [
-    ...["base", "turns", "claims", ...names].map((name) => `source "$SOURCES/${name}.sh"`),
+    ...["base", "waits", "waivers", "turns", "claims", ...names].map((name) => `source "$SOURCES/${name}.sh"`),
     "set -euo pipefail; shopt -s inherit_errexit nullglob; umask 022",
     "NODE_NAME=w1 STATE=$PWD/state STAGE=$PWD/stage CONFIG=$PWD/config PROGRAMS=$PWD/programs WORK=$PWD/work",
   ];
