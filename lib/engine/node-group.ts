@@ -15,7 +15,7 @@ import { adoptionProblems } from "../steps/adoption";
 import type { ListedNode, Membership } from "../steps/membership";
 import { resumeInput } from "../steps/on-node";
 import type { Ownership } from "../steps/prepare";
-import { parseSettlement, removeInput, type Settlement, settleInput } from "../steps/settle";
+import { parseSettlement, removeInput, type Settlement, settleInput, warningsOf } from "../steps/settle";
 import type { WhenChecked } from "./arguments";
 import { known, refusal } from "./known";
 import { claimStep, guardStep, type RosterStep } from "./local-steps";
@@ -191,12 +191,8 @@ export class NodeGroup {
     void failUnlessFinished(done, this.options.parent, this.options.component);
     const printed = pulumi.all([printedBy(step), done.urn]).apply(([stdout]) => stdout);
     const settlement = pulumi.unsecret(printed.apply(parseSettlement));
-    settlement.unhealthy.apply((names) => {
-      if (names.length > 0)
-        pulumi.log.warn(
-          `${names.join(", ")}: not Ready when last seen. Mend it, mark it offline or unlist it.`,
-          this.options.parent,
-        );
+    settlement.apply((found) => {
+      for (const warning of warningsOf(found)) pulumi.log.warn(warning, this.options.parent);
     });
     return { done, printed, settlement };
   }

@@ -68,6 +68,8 @@ export const REMOVAL_SCRIPTS = [
   ...["ledger", "nodes", "availability", "fences", "removal"].map((name) => `cluster/${name}`),
 ];
 
+export const PROOF_SCRIPTS = ["cluster/probes", "cluster/network-proof"];
+
 /** These steps carry their own scripts: a pool's stack may have another version of the package than the member has. */
 export function clusterScripts(group: GroupPlan, shared: string[], controlPlaneOnly: string[] = []): string[] {
   return [

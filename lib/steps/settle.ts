@@ -7,7 +7,7 @@ import { flannelObjects } from "../render/flannel";
 import { toYaml } from "../render/formats";
 import { clusterConfiguration, kubeProxyConfiguration } from "../render/kubeadm";
 import type { Credentials } from "../render/kubeconfig";
-import { clusterScripts, type Membership, membershipVariables, perNode } from "./membership";
+import { clusterScripts, type Membership, membershipVariables, PROOF_SCRIPTS, perNode } from "./membership";
 import { packedInput } from "./remote";
 
 const NOT_LOAD_BALANCED = "node.kubernetes.io/exclude-from-external-load-balancers";
@@ -41,15 +41,14 @@ function toleratesDns(plan: NodePlan): boolean {
   );
 }
 
+const digestOf = (settings: unknown): string =>
+  createHash("sha256").update(toYaml(settings)).digest("hex").slice(0, 16);
+
 /** A digest of each add-on's settings, by which the ledger knows whether it has to be applied again. */
 export function addOnDigests(group: GroupPlan): Record<string, string> {
   const { cluster } = group;
   const kubeProxy = kubeProxyConfiguration(group);
-  const digest = (settings: unknown): string =>
-    createHash("sha256")
-      .update(toYaml([cluster.version, cluster.imageRepository, settings]))
-      .digest("hex")
-      .slice(0, 16);
+  const digest = (settings: unknown): string => digestOf([cluster.version, cluster.imageRepository, settings]);
   return {
     "kube-proxy": kubeProxy ? digest(kubeProxy) : "none",
     coredns: digest(clusterConfiguration(group).dns ?? {}),
@@ -59,12 +58,14 @@ export function addOnDigests(group: GroupPlan): Record<string, string> {
 function controlPlaneVariables({ group, nodes }: Membership): Variables {
   const { cluster } = group;
   const kubeProxy = cluster.kubeProxyMode !== "none";
+  const flannel = cluster.podNetwork === "flannel" ? list(flannelObjects(cluster)) : "";
   return {
     KUBE_PROXY: kubeProxy,
     DNS: valueAt(clusterConfiguration(group), ["dns", "disabled"]) !== true,
     DNS_CAN_RUN: kubeProxy && !cluster.externalCloudProvider && nodes.some(({ plan }) => toleratesDns(plan)),
-    POD_NETWORK: cluster.podNetwork === "flannel" ? list(flannelObjects(cluster)) : "",
-    ADD_ON_DIGEST: addOnDigests(group),
+    POD_NETWORK: flannel,
+    // A hand edit of flannel's objects lasts until they change here, or until a new `reconcile`.
+    ADD_ON_DIGEST: { ...addOnDigests(group), ...(flannel && { flannel: digestOf([flannel, group.args.reconcile]) }) },
   };
 }
 
@@ -91,6 +92,7 @@ export function settleInput(membership: Membership, admitStamp: string, now: Dat
       .filter((plan) => controlPlane && !(NOT_LOAD_BALANCED in labelsOf(plan)))
       .map((plan) => plan.name),
     SIGN_KUBELET_CERTIFICATES: group.cluster.signKubeletCertificates,
+    PAUSE_OF: perNode(membership.nodes, ({ facts }) => facts.pauseImage),
     MIN_READY_SECONDS: group.args.minReadySeconds ?? 0,
     ...(controlPlane && controlPlaneVariables(membership)),
     // Runs the step in each new quarter, so that the kubeconfig is reissued in time.
@@ -98,7 +100,7 @@ export function settleInput(membership: Membership, admitStamp: string, now: Dat
   };
   const scripts = clusterScripts(
     group,
-    ["cluster/settle", "control-plane/serving-certificates"],
+    [...PROOF_SCRIPTS, "cluster/settle", "control-plane/serving-certificates"],
     ["cluster/rollouts", "cluster/add-ons", "cluster/settle-control-plane"],
   );
   return packedInput(variables, scripts, "step_settle");
@@ -116,6 +118,8 @@ export interface Settlement {
   available: number;
   /** Listed nodes that this run did not touch, and that are not Ready. */
   unhealthy: string[];
+  /** What the network proof could not prove, as sentences. */
+  doubts: string[];
   /** Nodes in the ledger that are no longer listed. */
   leaving: string[];
   keep: string[];
@@ -132,9 +136,15 @@ export function parseSettlement(stdout: string): Settlement {
     nodes: Object.fromEntries(entries),
     available: rows.filter((row) => row[5] === "yes").length,
     unhealthy: report.all("unhealthy"),
+    doubts: report.all("doubt"),
     leaving: report.all("leaving"),
     keep: report.all("keep"),
   };
+}
+
+export function warningsOf({ unhealthy, doubts }: Settlement): string[] {
+  const notReady = `${unhealthy.join(", ")}: not Ready when last seen. Mend it, mark it offline or unlist it.`;
+  return unhealthy.length > 0 ? [notReady, ...doubts] : doubts;
 }
 
 export function parseCredentials(stdout: string): Credentials {

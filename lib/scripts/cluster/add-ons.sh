@@ -39,13 +39,16 @@ update_kube_proxy() {
 
 update_pod_network() {
   local flannel=pulumi-kubeadm-flannel
-  [[ -n $POD_NETWORK ]] || return 0
+  [[ -n $POD_NETWORK ]] && add_on_is_due flannel "daemonset/$flannel" || return 0
+  say "applying the pod network"
+  note_add_on flannel 0
   remember_add_on "daemonset/$flannel"
   printf %s "$POD_NETWORK" >"$WORK/pod-network.json"
   apply_objects "$WORK/pod-network.json"
   if add_on_existed && [[ $(field_of "daemonset/$flannel" '{.spec.template}') != "$(<"$WORK/old-template")" ]]; then
     prove_add_on "daemonset/$flannel" "$flannel" daemons_stay_up
   fi
+  note_add_on flannel "${ADD_ON_DIGEST[flannel]}"
 }
 
 update_node_add_ons() {

@@ -7,7 +7,7 @@
 # Its annotation pulumi-kubeadm/turn names the one step that may write it, and remove what it lists.
 
 LEDGER_FIELDS=(nonce address taints token stamp provider)
-declare -gA LEDGER=() ENTRY=() OWNED=() OTHER_OWNER=() OTHER_NONCE=() ADDRESS_IN_LEDGERS=()
+declare -gA LEDGER=() ENTRY=() OWNED=() OTHER_OWNER=() OTHER_NONCE=() OTHER_IN_SERVICE=() ADDRESS_IN_LEDGERS=()
 
 ledger_name() { echo "pulumi-kubeadm-$(sha256sum <<<"$ROLE ${OWNER:-}" | cut -c1-16)"; }
 
@@ -17,7 +17,7 @@ read_ledgers() {
   local rows own ledger key value field index values
   local -A owner_of=() ledger_of=()
   own=$(ledger_name)
-  LEDGER=() ENTRY=() OWNED=() OTHER_OWNER=() OTHER_NONCE=() ADDRESS_IN_LEDGERS=()
+  LEDGER=() ENTRY=() OWNED=() OTHER_OWNER=() OTHER_NONCE=() OTHER_IN_SERVICE=() ADDRESS_IN_LEDGERS=()
   # shellcheck disable=SC2016
   rows=$(kube get configmaps -n kube-system -l pulumi-kubeadm/ledger "$@" -o \
     'go-template={{range $map := .items}}{{range $key, $value := .data}}{{$map.metadata.name}} {{$key}} {{$value}}{{"\n"}}{{end}}{{end}}')
@@ -40,6 +40,7 @@ read_ledgers() {
     else
       ledger_of[$key]=$ledger
       OTHER_NONCE[${values[0]}]=$key
+      [[ -z ${values[4]} ]] || OTHER_IN_SERVICE[$key]=yes
     fi
   done <<<"$rows"
   for key in "${!ledger_of[@]}"; do OTHER_OWNER[$key]=${owner_of[${ledger_of[$key]}]}; done

@@ -41,6 +41,11 @@ read_nodes() {
   done <<<"${rows//$'\t'/$'\1'}"
 }
 
+# Sets DAEMONS to those of kube-proxy and our pod network that the cluster has.
+read_daemons() {
+  DAEMONS=$(kube get daemonsets -n kube-system -l 'k8s-app in (kube-proxy,pulumi-kubeadm-flannel)' -o 'jsonpath={.items[*].metadata.labels.k8s-app}')
+}
+
 has_node() { [[ -n ${HAS_NODE[$1]:-} ]]; }
 is_ready() { [[ ${NODE[$1/ready]:-} == True ]]; }
 lacks_pod_network() { ! is_ready "$1" && [[ ${NODE[$1/message]:-} == "container runtime network not ready"* ]]; }

@@ -120,7 +120,7 @@ await_nodes() {
 }
 
 await_service() {
-  DAEMONS=$(kube get daemonsets -n kube-system -l 'k8s-app in (kube-proxy,pulumi-kubeadm-flannel)' -o 'jsonpath={.items[*].metadata.labels.k8s-app}')
+  read_daemons
   OUR_NETWORK=no
   if has pulumi-kubeadm-flannel "$DAEMONS"; then OUR_NETWORK=yes; fi
   if [[ $ROLE != worker ]] && dns_can_spread; then update_dns; fi
@@ -130,6 +130,18 @@ await_service() {
     await_nodes 180 "to serve with a signed certificate" "Check that the control plane reaches its port 10250, and see kubectl get csr." kubelets_serve
   await_nodes 300 "to run kube-proxy and the pod network" "See the logs of those pods in kube-system." daemons_are_running
   await_nodes $((300 + MIN_READY_SECONDS)) "to stay Ready for $MIN_READY_SECONDS s" "See journalctl -u kubelet there." nodes_are_available
+}
+
+require_working_network() {
+  local name text
+  ! is_waived PodNetwork || return 0
+  PROBE_SET=$(ledger_name)
+  # For a witness of another component.
+  PAUSE_IMAGE=$(sed -n 's/^sandbox = "\(.*\)"$/\1/p' /etc/containerd/config.toml | tail -n 1)
+  prove_network "${TOUCHED[@]}"
+  while read -r name text; do failed PodNetwork "$text" "$name"; done <"$WORK/faults"
+  stop_on_problems
+  report_doubts
 }
 
 report_nodes() {
@@ -167,6 +179,7 @@ step_settle() {
   [[ $ROLE == worker ]] || update_node_add_ons
   await_service
   [[ $ROLE == worker ]] || finish_control_plane
+  require_working_network
   for name in "${NODES[@]}"; do ENTRY["$name/stamp"]=${STAMP_OF[$name]}; done
   save_ledger
   report_nodes

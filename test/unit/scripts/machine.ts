@@ -3,7 +3,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { expect } from "vitest";
-import { clusterScripts, REMOVAL_SCRIPTS } from "../../../lib/steps/membership";
+import { clusterScripts, PROOF_SCRIPTS, REMOVAL_SCRIPTS } from "../../../lib/steps/membership";
 import { NODE_SCRIPTS } from "../../../lib/steps/node-scripts";
 import { shell } from "./shell";
 
@@ -23,7 +23,7 @@ const PROGRAMS = {
   "control-plane admit": inCluster("control-plane", ["cluster/admit"], ["cluster/admit-control-plane"]),
   settle: inCluster(
     "control-plane",
-    ["cluster/settle"],
+    [...PROOF_SCRIPTS, "cluster/settle"],
     ["cluster/rollouts", "cluster/add-ons", "cluster/settle-control-plane"],
   ),
   retire: [...REMOVAL_SCRIPTS, "cluster/retire"],
