@@ -24,7 +24,28 @@ export function minorOf(version: string): number {
   return semver.minor(parseVersion(version));
 }
 
+/** What other tools put after a release's number. Any other suffix may be a pre-release, or a build on a mirror. */
+const SUFFIXES: [tool: string, suffix: RegExp][] = [
+  ["k3s", /[-+]k3s/],
+  ["RKE1", /^-rancher/],
+  ["RKE2", /[-+]rke2/],
+  ["k0s", /[-+]k0s/],
+  ["EKS", /^[-+]eks/],
+  ["GKE", /^[-+]gke/],
+  ["apt or rpm", /^(-[\d*]|~|\+(ds|dfsg))/],
+];
+
+function whyNotUpstreamSpelling(text: string): string | undefined {
+  // A package's version may start with an epoch, and has a tilde before a pre-release.
+  const parts = /^(?:\d+:)?v?(\d+\.\d+\.\d+)(?:[-~]((?:alpha|beta|rc)\.\d+))?(.*)$/.exec(text.trim());
+  const [, release, preRelease, suffix = ""] = parts ?? [];
+  const [tool] = SUFFIXES.find(([, pattern]) => pattern.test(suffix)) ?? [];
+  return tool && `is how ${tool} spells a version: write ${quoted([release, preRelease].filter(Boolean).join("-"))}`;
+}
+
 export function whyNotExactVersion(text: string, example: string): string | undefined {
+  const foreign = whyNotUpstreamSpelling(text);
+  if (foreign) return foreign;
   if (exactVersion(text) !== undefined) return undefined;
   if (/^v?\d+\.\d+$/.test(text.trim())) return `has no patch number: give an exact version such as ${example}`;
   return `is not an exact version such as ${example}`;
