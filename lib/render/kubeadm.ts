@@ -90,7 +90,10 @@ export function kubeProxyConfiguration({ cluster, args }: GroupPlan): Record<str
 function etcdVolumesPatch({ extraVolumes }: StaticPod = {}): object | undefined {
   if (!extraVolumes?.length) return undefined;
   const volumeMounts = extraVolumes.map(({ name, mountPath, readOnly = true }) => ({ name, mountPath, readOnly }));
-  const volumes = extraVolumes.map(({ name, hostPath }) => ({ name, hostPath: { path: hostPath } }));
+  const volumes = extraVolumes.map(({ name, hostPath, pathType }) => ({
+    name,
+    hostPath: { path: hostPath, type: pathType },
+  }));
   return { spec: { containers: [{ name: "etcd", volumeMounts }], volumes } };
 }
 

@@ -7,6 +7,10 @@ export type PodNetwork = "flannel" | "none";
 /** How kube-proxy forwards Services. With "none", it is not installed. */
 export type KubeProxyMode = "iptables" | "nftables" | "none";
 
+/** What must be at a mount's path on the machine. The kubelet makes a missing one of the "OrCreate" kinds. */
+export type HostPathType =
+  "DirectoryOrCreate" | "Directory" | "FileOrCreate" | "File" | "Socket" | "CharDevice" | "BlockDevice";
+
 /** A path on the machine, mounted into a control-plane pod. */
 export interface HostMount {
   /** The volume's name, a DNS label. */
@@ -20,6 +24,11 @@ export interface HostMount {
    * @default true
    */
   readOnly?: Input<boolean>;
+  /**
+   * What must be at `hostPath` before the pod starts.
+   * @default nothing is checked
+   */
+  pathType?: Input<HostPathType>;
 }
 
 /** Settings of one of the control plane's pods. */

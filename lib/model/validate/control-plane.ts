@@ -36,6 +36,9 @@ const mount = z.strictObject({
   hostPath: format(whyNotAbsolutePath),
   mountPath: format(whyNotAbsolutePath),
   readOnly: z.boolean().optional(),
+  pathType: z
+    .enum(["DirectoryOrCreate", "Directory", "FileOrCreate", "File", "Socket", "CharDevice", "BlockDevice"])
+    .optional(),
 });
 const staticPod = z.strictObject({ extraArgs: z.array(arg), extraVolumes: z.array(mount), patch: document }).partial();
 
