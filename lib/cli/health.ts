@@ -17,12 +17,16 @@ export interface Health {
   etcd?: string;
   certificateDays?: number;
   backupAgeSeconds?: number;
+  /** A run has staged settings here, and has not applied them. */
+  unfinished?: boolean;
   drift: string[];
   problems: string[];
 }
 
 const DAY = 86_400;
 const RECONCILE = "give the component a new reconcile and run pulumi up";
+const UNFINISHED =
+  "The last run did not finish, or is still at work: its settings are not applied here. Correct the program or undo the edit, and run pulumi up.";
 
 function readinessProblems(ready: string | undefined): string[] {
   if (ready === "True") return [];
@@ -50,6 +54,13 @@ function certificateProblems(certificates: { left: number; life: number; file: s
     });
 }
 
+/** Files and timers are compared with the stage, which says nothing about them until it has been applied. */
+function driftOf(report: Report, unfinished: boolean): string[] {
+  const paths = unfinished ? [] : report.all("differs");
+  const units = report.all("stopped").filter((unit) => !(unfinished && unit.endsWith(".timer")));
+  return [...paths.map((path) => `${path} differs`), ...units.map((unit) => `${unit} is stopped`)];
+}
+
 function memberHealth(report: Report, role: Role): Omit<Health, "component" | "name" | "role" | "host"> {
   const [ready] = report.all("ready");
   const certificates = report.all("certificate").map((line) => {
@@ -57,10 +68,8 @@ function memberHealth(report: Report, role: Role): Omit<Health, "component" | "n
     return { left: Number(left), life: Number(life), file };
   });
   const least = (values: number[]): number | undefined => (values.length > 0 ? Math.min(...values) : undefined);
-  const drift = [
-    ...report.all("differs").map((path) => `${path} differs`),
-    ...report.all("stopped").map((unit) => `${unit} is stopped`),
-  ];
+  const unfinished = report.all("unapplied").length > 0;
+  const drift = driftOf(report, unfinished);
   const unhealthy = report.all("unhealthy");
   return {
     ready: ready === undefined ? undefined : ready === "True",
@@ -68,8 +77,10 @@ function memberHealth(report: Report, role: Role): Omit<Health, "component" | "n
     etcd: role === "worker" ? undefined : unhealthy.includes("etcd") ? "down" : report.all("etcd")[0],
     certificateDays: least(certificates.map(({ left }) => Math.floor(left / DAY))),
     backupAgeSeconds: least(report.all("backupAge").map(Number)),
+    unfinished,
     drift,
     problems: [
+      ...(unfinished ? [UNFINISHED] : []),
       ...readinessProblems(ready),
       ...unhealthy.map((pod) => `${pod} is not healthy. See crictl ps -a and crictl logs there.`),
       ...report.all("alarm").map(alarmProblem),

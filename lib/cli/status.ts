@@ -14,6 +14,11 @@ function age(seconds: number): string {
 const yesOrNo = (value: boolean | undefined): string | undefined =>
   value === undefined ? value : value ? "yes" : "no";
 
+function driftCell({ certificateDays, unfinished, drift }: Health): string | number | undefined {
+  if (certificateDays === undefined) return undefined;
+  return unfinished ? "unapplied" : drift.length || "none";
+}
+
 const COLUMNS: Record<string, (row: Health) => string | number | undefined> = {
   COMPONENT: (row) => row.component,
   NODE: (row) => row.name,
@@ -23,7 +28,7 @@ const COLUMNS: Record<string, (row: Health) => string | number | undefined> = {
   ETCD: (row) => row.etcd,
   "CERT DAYS": (row) => row.certificateDays,
   BACKUP: (row) => (row.backupAgeSeconds === undefined ? undefined : age(row.backupAgeSeconds)),
-  DRIFT: (row) => (row.certificateDays === undefined ? undefined : row.drift.length || "none"),
+  DRIFT: driftCell,
 };
 
 export function table(rows: Health[]): string {

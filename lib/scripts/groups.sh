@@ -41,6 +41,11 @@ set_pending() { write_file "$STATE/pending/$1" 600 </dev/null; }
 clear_pending() { rm -f "$STATE/pending/$1"; }
 differs() { is_pending "$1" || [[ -n $(changed_paths "$1") ]]; }
 
+# From `prepare` until the node runs what was staged. Files that differ meanwhile are a run's unfinished work, and not drift.
+note_stage_unapplied() { : >"$STAGE/unapplied"; }
+note_stage_applied() { rm -f "$STAGE/unapplied"; }
+stage_is_unapplied() { [[ -e $STAGE/unapplied ]]; }
+
 # put SOURCE PATH [CP_FLAG]
 put() {
   mkdir -p "${2%/*}"

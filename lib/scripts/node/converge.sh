@@ -121,6 +121,7 @@ step_converge() {
   fi
   upgrade_kubelet
   start_timers
+  note_stage_applied
   maintain
   return_to_service
 }

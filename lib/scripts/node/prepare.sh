@@ -14,6 +14,7 @@ claim_machine() {
 # Later steps and the timers see a new stage only once it is whole.
 publish_stage() {
   local folder
+  note_stage_unapplied
   find "$STAGE" -type f -exec sync -d {} +
   mkdir -p "$STATE/staged"
   ln -sfn "$STAGE" "$STATE/stages/.link"

@@ -123,6 +123,7 @@ become_member() {
     note_manifests
   fi
   start_timers
+  note_stage_applied
   echo "$MAINTENANCE_REVISION" | write_file "$STATE/maintained" 600
   sync
   mark state member

@@ -74,6 +74,7 @@ step_status() {
   report cluster "$(cluster_id "$PKI/ca.crt")"
   report address "${MARKER[ip]}"
   report_node
+  if stage_is_unapplied; then report unapplied yes; fi
   report_drift
   report_certificates
   [[ $ROLE == control-plane ]] || return 0
