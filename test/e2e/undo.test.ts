@@ -8,6 +8,8 @@ import { whenOn } from "./harness/running-up";
 import { createStack } from "./harness/stack";
 
 const flag = (name, value) => ({ extraArgs: [{ name, value }] });
+/** A patch reaches what `extraArgs` would refuse. A container's `args` follow its command, so the flag comes last. */
+const patched = (name, flag) => ({ patch: { spec: { containers: [{ name, args: [flag] }] } } });
 const RUNTIME = "io.containerd.cri.v1.runtime";
 
 describe("one member, whose edit goes wrong", () => {
@@ -45,7 +47,7 @@ describe("one member, whose edit goes wrong", () => {
   });
 
   test("rolls back an etcd that comes up empty, also after a power cut", async () => {
-    const etcd = flag("data-dir", "/var/lib/etcd/elsewhere");
+    const etcd = patched("etcd", "--data-dir=/var/lib/etcd/elsewhere");
     expect(await write({ etcd }).fails()).toContain(
       "etcd comes up without the cluster's data with its new settings. The change was rolled back on this node",
     );
@@ -56,7 +58,7 @@ describe("one member, whose edit goes wrong", () => {
   });
 
   test("rolls back an API server that works for us and fails the kubelet's probes", async () => {
-    expect(await write({ apiServer: flag("anonymous-auth", "false") }).fails()).toContain(
+    expect(await write({ apiServer: patched("kube-apiserver", "--anonymous-auth=false") }).fails()).toContain(
       "kube-apiserver never becomes Ready to the kubelet's probes with its new settings. The change was rolled back on",
     );
     expect(await lab.ssh("solo", "cat /etc/kubernetes/manifests/kube-apiserver.yaml")).not.toContain("anonymous-auth");

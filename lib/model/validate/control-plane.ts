@@ -2,7 +2,9 @@ import * as z from "zod";
 import { isDnsName, parseAddress, splitEndpoint, whyNotEndpoint, whyNotHost } from "../addresses";
 import { DEFAULTS } from "../defaults";
 import { arg, dnsLabel, dnsName, format, line, wholeNumber } from "../formats";
-import { isMap, type Problem, quoted, UNKNOWN, valueAt } from "../problems";
+import { mountProblems } from "../owned/mounts";
+import { staticPodFlagProblems } from "../owned/static-pods";
+import { isMap, type Problem, quoted, UNKNOWN, under, valueAt } from "../problems";
 import { controlPlaneDocumentProblems, document } from "./documents";
 import { whyNotAbsolutePath } from "./files";
 import { groupProblems, groupSchema, kubernetesVersion, url } from "./group";
@@ -79,6 +81,8 @@ export function controlPlaneProblems(args: unknown): Problem[] {
       ...overlapProblems(data, pods, subnetAt(data, ["serviceSubnet"], DEFAULTS.serviceSubnet)),
       ...(pods?.cidr[0].kind() === "ipv4" ? podRangeProblems(data, pods) : []),
       ...STATIC_PODS.flatMap((pod) => ["name", "mountPath"].flatMap((field) => repeatedMounts(data, pod, field))),
+      ...staticPodFlagProblems(data),
+      ...under(["apiServer"], mountProblems(valueAt(data, ["apiServer"]))),
       ...controlPlaneDocumentProblems(data),
       ...cloudProblems(data),
     ];

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { mapOf } from "../formats";
+import { ownedContainerdProblems } from "../owned/containerd";
 import { isMap, type Problem, UNKNOWN, under, valueAt } from "../problems";
 import { entriesOf } from "./plain-data";
 
@@ -53,7 +54,9 @@ function refusedKeys(settings: unknown, refused: Record<string, string>, at: str
 }
 
 export function containerdProblems(config: unknown): Problem[] {
-  return isMap(config) ? [...refusedKeys(config, { version: OURS }), ...tomlProblems(config, [])] : [];
+  return isMap(config)
+    ? [...refusedKeys(config, { version: OURS }), ...tomlProblems(config, []), ...ownedContainerdProblems(config)]
+    : [];
 }
 
 function tomlProblems(value: unknown, path: Problem["path"]): Problem[] {

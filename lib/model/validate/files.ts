@@ -8,7 +8,10 @@ const MAX_BYTES = 1024 * 1024;
 
 /** Paths that are kept by others, with what to do instead. */
 const RESERVED: Record<string, string> = {
-  "/etc/kubernetes/manifests": "kubeadm keeps it; use apiServer, controllerManager, scheduler or etcd",
+  "/etc/kubernetes/manifests/kube-apiserver.yaml": "kubeadm keeps it; use apiServer",
+  "/etc/kubernetes/manifests/kube-controller-manager.yaml": "kubeadm keeps it; use controllerManager",
+  "/etc/kubernetes/manifests/kube-scheduler.yaml": "kubeadm keeps it; use scheduler",
+  "/etc/kubernetes/manifests/etcd.yaml": "kubeadm keeps it; use etcd",
   "/etc/kubernetes/pki": "kubeadm keeps it; choose another folder",
   "/etc/containerd/config.toml": "use containerdConfig",
   "/etc/pulumi-kubeadm": "this package keeps it; choose another folder",

@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { annotations, arg, labels, taint } from "../formats";
 import { merge } from "../node-settings";
-import { type Problem, quoted, under, valueAt } from "../problems";
+import { kubeletProblems } from "../owned/kubelet";
+import { type Problem, under, valueAt } from "../problems";
 import { document } from "./documents";
 import { fileSetProblems, files } from "./files";
 import { entriesOf, itemsOf } from "./plain-data";
@@ -10,16 +11,6 @@ import { ssh } from "./ssh";
 const OWN_PREFIX = "pulumi-kubeadm/";
 const RESERVED_KEY = `is under ${OWN_PREFIX}, which this package keeps for itself: use another prefix`;
 const MAX_ANNOTATION_BYTES = 256 * 1024;
-
-/** The kubelet flags that the package sets, with the argument that decides each. */
-const OWN_FLAGS: [RegExp, string][] = [
-  [/^node-ip$/, "use nodeIP or nodeSubnet"],
-  [/^hostname-override$/, "a Node's name is its key in nodes"],
-  [/^provider-id$/, "use providerID"],
-  [/^config(-dir)?$/, "use kubelet.config"],
-  [/^(bootstrap-)?kubeconfig$/, "remove it"],
-  [/^image-credential-provider-/, "use registries"],
-];
 
 /** The fields of NodeSettings. */
 export const settingsFields = {
@@ -35,14 +26,14 @@ export const settingsFields = {
 export function settingsProblems(group: unknown): Problem[] {
   const nodes = entriesOf(valueAt(group, ["nodes"]));
   return [
-    ...levelProblems(group),
-    ...nodes.flatMap(([name, node]) => under(["nodes", name], levelProblems(node))),
+    ...levelProblems(group, group),
+    ...nodes.flatMap(([name, node]) => under(["nodes", name], levelProblems(node, group))),
     ...totalProblems(group, "files", fileSetProblems),
     ...totalProblems(group, "annotations", annotationSizeProblems),
   ];
 }
 
-function levelProblems(settings: unknown): Problem[] {
+function levelProblems(settings: unknown, group: unknown): Problem[] {
   const reserved = ["labels", "annotations"].flatMap((field) =>
     entriesOf(valueAt(settings, [field]))
       .filter(([key]) => key.startsWith(OWN_PREFIX))
@@ -51,7 +42,7 @@ function levelProblems(settings: unknown): Problem[] {
   return [
     ...reserved,
     ...under(["taints"], taintProblems(valueAt(settings, ["taints"]))),
-    ...under(["kubelet", "extraArgs"], flagProblems(valueAt(settings, ["kubelet", "extraArgs"]))),
+    ...under(["kubelet"], kubeletProblems(valueAt(settings, ["kubelet"]), group)),
   ];
 }
 
@@ -86,15 +77,5 @@ function taintProblems(taints: unknown): Problem[] {
       return [{ path: [index], message: `has the same key and effect as taints[${first}]: keep one` }];
     seen.set(`${key}:${effect}`, index);
     return [];
-  });
-}
-
-function flagProblems(flags: unknown): Problem[] {
-  return itemsOf(flags).flatMap((flag, index) => {
-    const name = valueAt(flag, ["name"]);
-    if (typeof name !== "string") return [];
-    // The kubelet reads an underscore in a flag's name as a dash.
-    const advice = OWN_FLAGS.find(([pattern]) => pattern.test(name.replaceAll("_", "-")))?.[1];
-    return advice ? [{ path: [index, "name"], message: `is ${quoted(name)}, which this package sets: ${advice}` }] : [];
   });
 }

@@ -94,7 +94,10 @@ const shared = [
   ["use 2.0.0 or later", { componentVersions: { containerd: "1.7.28" } }],
   ["is not an exact version", { componentVersions: { runc: "^1.3.0" } }],
   ["containerdConfig.version is set by this package", { containerdConfig: { version: 2 } }],
-  ["pinned_images is set by this package", { containerdConfig: { plugins: { cri: { pinned_images: {} } } } }],
+  [
+    "pinned_images is set by this package",
+    { containerdConfig: { plugins: { "io.containerd.cri.v1.images": { pinned_images: {} } } } },
+  ],
   ["containerdConfig.a[0] is null", { containerdConfig: { a: [null] } }],
   ["is not one line of printable text", { owner: "a\nb" }],
   ['maintenance.revision is "", which is empty', { maintenance: { revision: "" } }],
