@@ -5,7 +5,7 @@ import * as pulumi from "@pulumi/pulumi";
 import { decodeMemory, pack } from "../operator/encoding";
 import {
   type GuardRequest,
-  loader,
+  LOADER,
   type NoticeRequest,
   type Request,
   type RetireRequest,
@@ -25,9 +25,10 @@ type Inputs<T> = { [K in keyof T]: pulumi.Input<T[K]> };
 type ArgsOf<T> = Inputs<Omit<T, "step" | "remote">>;
 
 const NODE = ["node", "-e"];
+const NODE_WITH_LOADER = [...NODE, LOADER];
 const CLAIM_PROGRAM =
   'console.log(JSON.stringify({version:1,claim:require("crypto").randomBytes(16).toString("hex"),defaultOwner:JSON.parse(process.env.DEFAULT_OWNER)}))';
-const EVERY_PHASE = { create: loader("create"), update: loader("update"), delete: loader("delete") };
+const EVERY_PHASE = { create: "create", update: "update", delete: "delete" };
 
 function bundledStep(
   name: string,
@@ -37,7 +38,7 @@ function bundledStep(
 ): local.Command {
   const program = readFileSync(builtFile(bundle), "utf8");
   const stdin = pulumi.secret(input.apply((input) => compress(JSON.stringify({ program, input }))));
-  const args = { ...commands, interpreter: NODE, stdin, logging: "stderr" } as const;
+  const args = { ...commands, interpreter: NODE_WITH_LOADER, stdin, logging: "stderr" } as const;
   return untraced(() => new local.Command(name, args, { ...opts, additionalSecretOutputs: ["stdout", "stderr"] }));
 }
 
@@ -80,12 +81,18 @@ export function rosterStep(name: string, args: ArgsOf<RosterRequest>, opts: Opti
     ({ machines, digests, ...rest }): Request => ({
       step: "roster",
       ...rest,
-      machines: byName(machines, ({ host, ssh, offline, id }) => ({ host, ssh, offline, id })),
+      machines: byName(machines, ({ host, ssh, offline, id, timeoutFactor }) => ({
+        host,
+        ssh,
+        offline,
+        id,
+        timeoutFactor,
+      })),
       digests: byName(digests, (digest) => digest),
       remote: { command: RUN_STDIN, text: wipeProgram() },
     }),
   );
-  const resource = operatorStep(name, { create: loader("create"), delete: loader("delete") }, request, opts);
+  const resource = operatorStep(name, { create: "create", delete: "delete" }, request, opts);
   return { resource, memory: printedBy(resource).apply((stdout) => decodeMemory<Roster>(stdout)) };
 }
 
@@ -109,7 +116,7 @@ export function noticeStep(name: string, args: ArgsOf<NoticeRequest>, opts: Opti
       remote,
     };
   });
-  return operatorStep(name, { delete: loader("delete") }, request, opts);
+  return operatorStep(name, { delete: "delete" }, request, opts);
 }
 
 /** Keeps the steps in `dependsOn` from being deleted unless `parent`, their component, is deleted too. */
@@ -124,7 +131,7 @@ export function guardStep(
 }
 
 function targetsOf(members: Record<string, Target>): Record<string, Target> {
-  return byName(members, ({ host, ssh }) => ({ host, ssh }));
+  return byName(members, ({ host, ssh, timeoutFactor }) => ({ host, ssh, timeoutFactor }));
 }
 
 /** Maps a record and sorts it, so that the order of `nodes` makes no diff. */

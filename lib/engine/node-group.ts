@@ -210,7 +210,11 @@ export class NodeGroup {
     request: pulumi.Output<PrepareRequest>,
     shown: pulumi.Output<unknown>,
   ): PreparedNode {
-    const target = plan.apply(({ node }) => ({ host: node.host, ssh: node.ssh }));
+    const target = plan.apply(({ node, args }) => ({
+      host: node.host,
+      ssh: node.ssh,
+      timeoutFactor: args.timeoutFactor,
+    }));
     const summary = pulumi.unsecret(
       shown.apply((shared) => withoutSecrets(this.options.args.nodes[name]).apply((own) => summarize(shared, own))),
     );
@@ -250,8 +254,9 @@ export class NodeGroup {
       .all([this.ownership, this.roster.memory.apply(departuresOf), this.facts, pulumi.output(ledger)])
       .apply(([{ claim }, departures, facts, { member, removal: stdin, keep }]): ReleaseRequest => {
         const nonces = Object.fromEntries(Object.entries(facts).map(([name, { nonce }]) => [name, nonce]));
-        const { name, host, ssh } = member;
-        const removal = stdin === undefined ? undefined : { member: { name, host, ssh: cleanSsh(ssh) }, stdin };
+        const { name, host, ssh, timeoutFactor } = member;
+        const removal =
+          stdin === undefined ? undefined : { member: { name, host, ssh: cleanSsh(ssh), timeoutFactor }, stdin };
         const wipe = args.wipe ?? true;
         return { step: "release", which, claim, wipe, departures, nonces, keep: keep.toSorted(), removal };
       });

@@ -71,7 +71,7 @@ export function recordPlans(
   const all = pulumi.all([...requests.values()]) as pulumi.Output<Digested[]>;
   const byNode = <T>(take: (one: Digested) => T): pulumi.Output<Record<string, T>> =>
     all.apply((each) => Object.fromEntries(each.map((one) => [one.request.plan.name, take(one)])));
-  const machines = byNode(({ request }) => request.plan.node);
+  const machines = byNode(({ request: { plan } }) => ({ ...plan.node, timeoutFactor: plan.args.timeoutFactor }));
   const digests = byNode(({ digest }) => digest);
   const roster = rosterStep(
     name,

@@ -8,6 +8,7 @@ import { untraced } from "./untraced";
 export interface Target {
   host: string;
   ssh?: SshSpec;
+  timeoutFactor?: number;
 }
 
 export interface RemoteStepArgs {

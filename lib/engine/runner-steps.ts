@@ -66,14 +66,15 @@ export function prepareRequest(plan: NodePlan, ownership: Ownership, peers: stri
   };
 }
 
-/** `summary` is comments that show a preview what has changed. It is never secret. */
+/** `summary` shows a preview what has changed, and is never secret. As the command, it would stand before every error. */
 export function prepareStep(
   name: string,
   request: pulumi.Output<PrepareRequest>,
   summary: pulumi.Output<string>,
   opts: Options,
 ): local.Command {
-  return runnerStep(name, { create: summary, addPreviousOutputInEnv: false }, request, opts);
+  const args = { create: "prepare", environment: { SETTINGS: summary }, addPreviousOutputInEnv: false };
+  return runnerStep(name, args, request, opts);
 }
 
 export function joinStep(name: string, request: pulumi.Output<JoinRequest>, opts: Options): local.Command {

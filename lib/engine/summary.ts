@@ -1,5 +1,5 @@
-// A node's settings as comments at the top of its command, so that `pulumi preview --diff` shows the changed lines.
-// A command is also an argument on the machine and part of every error, so it must hold no secret.
+// A node's settings as comments in an input of its `prepare`, so that `pulumi preview --diff` shows the changed lines.
+// That input is plain in state, so it must hold no secret.
 import { createHash } from "node:crypto";
 import * as pulumi from "@pulumi/pulumi";
 import { stringify } from "yaml";

@@ -20,6 +20,8 @@ export interface SshAccess extends Login {
 export interface Target {
   host: string;
   ssh?: SshAccess;
+  /** Multiplies the limits on the connection and on what runs over it. Absent where the program gives none. */
+  timeoutFactor?: number;
 }
 
 export interface Machine extends Target {
@@ -130,7 +132,5 @@ export interface GuardRequest {
 /** A resource without an update command runs its create for an update too. */
 export type Phase = "create" | "update" | "delete";
 
-/** The command for `node -e`. It is short because every error prints it; the program and its input come on stdin. */
-export function loader(phase: Phase): string {
-  return `require("stream/consumers").text(process.stdin).then(t=>{const s=JSON.parse(require("zlib").gunzipSync(Buffer.from(t,"base64"))),m={};Function("require","module",s.program)(require,m);m.exports.main("${phase}",s.input)})`;
-}
+/** For `node -e`. The program and its input come on stdin. The command, which stands before every error, is only the phase. */
+export const LOADER = `require("stream/consumers").text(process.stdin).then(t=>{const s=JSON.parse(require("zlib").gunzipSync(Buffer.from(t,"base64"))),m={};Function("require","module",s.program)(require,m);m.exports.main(process.argv[1],s.input)})`;

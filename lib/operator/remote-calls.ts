@@ -72,7 +72,10 @@ export async function callWipe(target: Target, remote: RemoteProgram, call: Wipe
 export function patiently(machine: Target & { name: string }, say: Say): { target: Target; run: Partial<Run> } {
   const ssh = connection(machine.host, machine.ssh);
   const onWait: Run["onWait"] = ({ reason }) => say(`${machine.name}: waiting for SSH, since ${reason}`);
-  return { target: { host: machine.host, ssh }, run: { onWait, retries: ssh.dialErrorLimit } };
+  return {
+    target: { host: machine.host, ssh, timeoutFactor: machine.timeoutFactor },
+    run: { onWait, retries: ssh.dialErrorLimit },
+  };
 }
 
 /** Runs `step_claim`. Returns why it failed, if it did. */

@@ -66,6 +66,6 @@ export function planDestroy(roster: Roster): Visit[] {
     .filter(({ addressListed, spared, offline }) => !addressListed && !spared && !offline)
     .sort((a, b) => a.serial - b.serial)
     .slice(-DEPARTURES_VISITED_ON_DELETE)
-    .map(({ name, host, ssh }): Visit => ({ name, host, ssh, need: "precaution" }));
+    .map(({ name, host, ssh, timeoutFactor }): Visit => ({ name, host, ssh, timeoutFactor, need: "precaution" }));
   return [...listed, ...departed];
 }

@@ -20,8 +20,8 @@ export const CREDENTIAL_FILES = ["machine", "bastion"].flatMap((hop) =>
 const DIAL_SECONDS = 10;
 const MAX_DIAL_SECONDS = 60;
 
-function dialSeconds({ perDialTimeout }: Login): number {
-  return Math.min(Math.ceil(perDialTimeout || DIAL_SECONDS), MAX_DIAL_SECONDS);
+function dialSeconds({ perDialTimeout }: Login, factor: number): number {
+  return Math.min(Math.ceil(perDialTimeout || DIAL_SECONDS * factor), MAX_DIAL_SECONDS * factor);
 }
 
 /** As with the command provider, a given key comes before an agent that merely happens to run. */
@@ -29,13 +29,19 @@ function agentOf(login: Login): string | undefined {
   return login.agentSocketPath || (login.privateKey ? undefined : process.env.SSH_AUTH_SOCK);
 }
 
-function options(hop: Hop, login: Login, connectSeconds: number): string[] {
+/** A key that works spares a wrong password. An agent's keys could use up the server's tries before the password's turn. */
+function methodsOf(login: Login): string {
+  if (!login.password) return "publickey";
+  return agentOf(login) ? "password,keyboard-interactive,publickey" : "publickey,password,keyboard-interactive";
+}
+
+function options(hop: Hop, login: Login, connectSeconds: number, factor: number): string[] {
   const agent = agentOf(login);
   const settings = {
     LogLevel: "VERBOSE",
     ConnectTimeout: connectSeconds,
     ServerAliveInterval: 15,
-    ServerAliveCountMax: 4,
+    ServerAliveCountMax: 4 * factor,
     GlobalKnownHostsFile: "/dev/null",
     UserKnownHostsFile: login.hostKey ? `${hop}.known` : "/dev/null",
     StrictHostKeyChecking: login.hostKey ? "yes" : "no",
@@ -45,8 +51,7 @@ function options(hop: Hop, login: Login, connectSeconds: number): string[] {
     IdentityFile: login.privateKey ? `${hop}.key` : "none",
     IdentitiesOnly: agent ? "no" : "yes",
     IdentityAgent: agent ? "SSH_AUTH_SOCK" : "none",
-    // An agent's keys could use up the server's tries before the password has had its turn.
-    PreferredAuthentications: login.password ? "password,keyboard-interactive,publickey" : "publickey",
+    PreferredAuthentications: methodsOf(login),
     NumberOfPasswordPrompts: 1,
   };
   return [
@@ -60,6 +65,8 @@ function hopFiles(hop: Hop, login: Login, args: string[]): SshFile[] {
   const agent = agentOf(login);
   const data = {
     log: "",
+    // Gets a line each time that the password is sent.
+    sent: "",
     key: login.privateKey ? cleanKey(login.privateKey) : "",
     known: login.hostKey ? `${hop} ${login.hostKey.trim()}\n` : "",
     passphrase: login.privateKeyPassword ?? "",
@@ -71,7 +78,14 @@ function hopFiles(hop: Hop, login: Login, args: string[]): SshFile[] {
       `exec ssh ${args.map(quote).join(" ")}\n`,
     ].join("\n"),
   };
-  const askpass = `#!/bin/sh\ncase $1 in "Enter passphrase"*) cat ${hop}.passphrase ;; *) cat ${hop}.password ;; esac\n`;
+  const askpass = [
+    "#!/bin/sh",
+    "case $1 in",
+    `"Enter passphrase"*) cat ${hop}.passphrase ;;`,
+    `*[Cc]urrent*password* | *"old password"*) echo "The password has expired." >>${hop}.log; exit 1 ;;`,
+    `*) echo >>${hop}.sent; cat ${hop}.password ;;`,
+    "esac\n",
+  ].join("\n");
   return [
     ...Object.entries(data).map(([kind, content]) => ({ name: `${hop}.${kind}`, content, mode: 0o600 })),
     { name: `${hop}.askpass`, content: askpass, mode: 0o700 },
@@ -79,15 +93,16 @@ function hopFiles(hop: Hop, login: Login, args: string[]): SshFile[] {
 }
 
 /** `sh machine.sh` among these files runs `command` on the target. ssh's own messages go to HOP.log. */
-export function sshFiles({ host, ssh = {} }: Target, command: string): SshFile[] {
+export function sshFiles({ host, ssh = {}, timeoutFactor: factor = 1 }: Target, command: string): SshFile[] {
   const { proxy } = ssh;
+  const seconds = dialSeconds(ssh, factor);
   const call = ["--", bareHost(host), command];
-  if (!proxy) return hopFiles("machine", ssh, [...options("machine", ssh, dialSeconds(ssh)), ...call]);
+  if (!proxy) return hopFiles("machine", ssh, [...options("machine", ssh, seconds, factor), ...call]);
 
-  const viaBastion = options("machine", ssh, dialSeconds(ssh) + dialSeconds(proxy));
+  const viaBastion = options("machine", ssh, seconds + dialSeconds(proxy, factor), factor);
   const forward = ["-W", sshEndpoint(host, ssh.port), "--", bareHost(proxy.host)];
   return [
     ...hopFiles("machine", ssh, [...viaBastion, "-o", "ProxyCommand=/bin/sh bastion.sh", ...call]),
-    ...hopFiles("bastion", proxy, [...options("bastion", proxy, dialSeconds(proxy)), ...forward]),
+    ...hopFiles("bastion", proxy, [...options("bastion", proxy, dialSeconds(proxy, factor), factor), ...forward]),
   ];
 }

@@ -15,6 +15,7 @@ import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Target } from "./protocol";
+import { Refusals } from "./refusals";
 import { CREDENTIAL_FILES, type Hop, sshFiles } from "./ssh-files";
 import { isLoggedIn, type Outcome, outcomeOf, type Trouble } from "./ssh-outcome";
 
@@ -71,8 +72,8 @@ async function dial(target: Target, run: Run): Promise<Outcome> {
     stop(child);
     rmSync(folder, { recursive: true, force: true });
   };
-  const logOf = (hop: Hop): string => {
-    const path = join(folder, `${hop}.log`);
+  const logOf = (hop: Hop, kind = "log"): string => {
+    const path = join(folder, `${hop}.${kind}`);
     return existsSync(path) ? readFileSync(path, "utf8") : "";
   };
   cleanups.add(cleanup);
@@ -109,16 +110,18 @@ async function dial(target: Target, run: Run): Promise<Outcome> {
     });
     // An ssh that cannot log in closes its stdin unread. Its status tells the story.
     pipeline(run.files?.stdin ? createReadStream(run.files.stdin) : [run.stdin], ssh.stdin).catch(() => {});
+    const limitSeconds = run.limitSeconds * (target.timeoutFactor ?? 1);
     const giveUp = (): void => {
-      timedOutAfterSeconds = run.limitSeconds;
+      timedOutAfterSeconds = limitSeconds;
       stop(ssh);
     };
-    timer = setTimeout(giveUp, Math.min(run.limitSeconds * 1000, LONGEST_TIMER));
+    timer = setTimeout(giveUp, Math.min(limitSeconds * 1000, LONGEST_TIMER));
     // A bastion's ssh that is still dialling would hold stderr open.
     ssh.on("exit", () => stop(ssh));
     const [[status]] = await Promise.all([once(ssh, "close"), saved]);
     const logs = { machineLog: logOf("machine"), bastionLog: logOf("bastion") };
-    return outcomeOf({ status, timedOutAfterSeconds, stdout, stderr, ...logs });
+    const passwordsSent = { machine: logOf("machine", "sent").length, bastion: logOf("bastion", "sent").length };
+    return outcomeOf({ status, timedOutAfterSeconds, stdout, stderr, passwordsSent, ...logs });
   } finally {
     clearTimeout(timer);
     cleanups.delete(cleanup);
@@ -128,9 +131,12 @@ async function dial(target: Target, run: Run): Promise<Outcome> {
 
 export async function runOverSsh(target: Target, run: Run): Promise<Outcome> {
   const { onWait, retries = RETRIES } = run;
+  const refusals = new Refusals(target);
   for (let attempt = 0; ; attempt++) {
-    const outcome = await dial(target, run);
-    if (outcome.kind !== "unreachable" && !(onWait && outcome.kind === "refused")) return outcome;
+    const dialled = await dial(refusals.nextTarget(), run);
+    if (dialled.kind !== "unreachable" && dialled.kind !== "refused") return dialled;
+    const outcome = refusals.note(dialled);
+    if (outcome.kind === "refused" && (!onWait || refusals.areFinal())) return outcome;
     if (attempt >= retries || attempt === target.ssh?.dialErrorLimit) return outcome;
     if (attempt === 0) onWait?.(outcome);
     await sleep(Math.min(1000 * (attempt + 1), 4000));

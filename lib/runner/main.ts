@@ -17,5 +17,9 @@ runLocalStep(true, async (say) => {
   // Rendering takes longer to load than the other steps take to run.
   const { prepareInput }: typeof import("../steps/prepare") = require("../steps/prepare");
   const { plan } = request;
-  return performPatiently({ ...plan.node, name: plan.name }, prepareInput(plan, request), say);
+  return performPatiently(
+    { ...plan.node, name: plan.name, timeoutFactor: plan.args.timeoutFactor },
+    prepareInput(plan, request),
+    say,
+  );
 });

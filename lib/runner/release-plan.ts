@@ -57,7 +57,7 @@ export function planRelease(facts: ReleaseFacts, remembered: ReleaseMemory | und
   const visits = new Map<string, Visit>();
   const waiting: ReleaseMemory["waiting"] = [];
   for (const open of openDepartures(list, before)) {
-    const { serial, name, host, ssh, offline, spared } = open.departure;
+    const { serial, name, host, ssh, timeoutFactor, offline, spared } = open.departure;
     const fate = fateOf(open, facts);
     if (fate === "wait") waiting.push({ serial, nonce: open.nonce });
     if (fate === "wait" || fate === "done") continue;
@@ -66,7 +66,7 @@ export function planRelease(facts: ReleaseFacts, remembered: ReleaseMemory | und
     const earlier = visits.get(key)?.need;
     const need = earlier === "required" || (earlier && fate === "precaution") ? earlier : fate;
     const stopOnly = !facts.wipe || (spared && need === "precaution");
-    visits.set(key, { name, host, ssh, offline, need, stopOnly });
+    visits.set(key, { name, host, ssh, timeoutFactor, offline, need, stopOnly });
   }
 
   const gone = new Set(list.filter(({ nameListed }) => !nameListed).map(({ name }) => name));

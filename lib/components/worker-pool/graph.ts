@@ -113,8 +113,8 @@ export function workerPoolGraph(
 }
 
 function joinRequest(nodes: ListedNode[], members: ClusterMember[], caCertificate: string): JoinRequest {
-  const machines = nodes.map(({ plan: { name, node }, facts: { nonce, stamp } }) => {
-    return { name, host: node.host, ssh: cleanSsh(node.ssh), nonce, stamp };
+  const machines = nodes.map(({ plan: { name, node, args }, facts: { nonce, stamp } }) => {
+    return { name, host: node.host, ssh: cleanSsh(node.ssh), timeoutFactor: args.timeoutFactor, nonce, stamp };
   });
   return { step: "join", machines, apiServers: members.map(({ nodeIP }) => nodeIP).sort(), caCertificate };
 }
@@ -142,7 +142,11 @@ function memberTargets({ args }: GroupPlan, members: Record<string, ClusterMembe
     const own = args.controlPlaneSsh;
     return [
       name,
-      { host, ssh: cleanSsh({ ...(own ?? args.ssh), port: own?.port ?? port, hostKey: hostKey ?? own?.hostKey }) },
+      {
+        host,
+        ssh: cleanSsh({ ...(own ?? args.ssh), port: own?.port ?? port, hostKey: hostKey ?? own?.hostKey }),
+        timeoutFactor: args.timeoutFactor,
+      },
     ];
   });
   return Object.fromEntries(entries);

@@ -197,7 +197,8 @@ it("has no step for an offline node, which takes up one of the pool's lanes", as
 it("shows every step, and each node's settings, in a first preview", async () => {
   const { children } = await deploy({ preview: true });
   expect(Object.keys(children).sort()).toEqual(Object.keys((await deploy()).children).sort());
-  expect(children["cp/cp1/prepare"].inputs.create).toContain("# version: 1.37.3\n");
+  expect(children["cp/cp1/prepare"].inputs.environment.SETTINGS).toContain("# version: 1.37.3\n");
+  expect(children["cp/cp1/prepare"].inputs.create).toBe("prepare");
 });
 
 it("warns once of a minor that is newer than it knows, and goes on", async () => {

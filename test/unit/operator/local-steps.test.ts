@@ -5,7 +5,6 @@ import { beforeAll, expect, test } from "vitest";
 import { claimStep, noticeStep, retireStep, rosterStep } from "../../../lib/engine/local-steps";
 import { releaseStep } from "../../../lib/engine/runner-steps";
 import { encodeMemory } from "../../../lib/operator/encoding";
-import { loader } from "../../../lib/operator/protocol";
 
 const inputsOf = {};
 const savedStdout = {};
@@ -18,7 +17,7 @@ beforeAll(() =>
     newResource({ name, inputs }) {
       inputsOf[name] = inputs;
       const create = () =>
-        execFileSync(inputs.interpreter[0], [inputs.interpreter[1], inputs.create], {
+        execFileSync(inputs.interpreter[0], [...inputs.interpreter.slice(1), inputs.create], {
           input: plain(inputs.stdin),
           env: { PATH: process.env.PATH, ...inputs.environment },
           encoding: "utf8",
@@ -85,14 +84,14 @@ test("retire can tell its create from an update", async () => {
   savedStdout.retire = "";
   await resolved(retireStep("retire", { claim: "c", owner: "o", members: {}, drain, nodeCount: 1 }, {}).id);
   expect(commandsOf("retire")).toEqual({
-    create: loader("create"),
-    update: loader("update"),
-    delete: loader("delete"),
+    create: "create",
+    update: "update",
+    delete: "delete",
   });
 });
 
 test("a notice runs only on delete", async () => {
   const controlPlane = { claim: "cp", clusterId: "id", members: {} };
   await resolved(noticeStep("notice", { claim: "c", controlPlane }, {}).id);
-  expect(commandsOf("notice")).toEqual({ delete: loader("delete") });
+  expect(commandsOf("notice")).toEqual({ delete: "delete" });
 });

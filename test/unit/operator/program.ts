@@ -7,7 +7,7 @@ import { text } from "node:stream/consumers";
 import { buildSync } from "esbuild";
 import { afterAll, beforeAll, beforeEach } from "vitest";
 import { encodeMemory, pack } from "../../../lib/operator/encoding";
-import { loader } from "../../../lib/operator/protocol";
+import { LOADER } from "../../../lib/operator/protocol";
 import { emptyRoster } from "../../../lib/operator/roster";
 import { compress } from "../../../lib/steps/remote";
 import { freePort, type Sshd, startSshd } from "./sshd";
@@ -23,7 +23,7 @@ export function bundle(name) {
 /** `previous` is what the step printed when it last ran. */
 export function startProgram({ program, input, phase, previous, temporary }) {
   const env = { PATH: process.env.PATH, TMPDIR: temporary, PULUMI_COMMAND_STDOUT: previous };
-  const child = spawn(process.execPath, ["-e", loader(phase)], { env, cwd: temporary });
+  const child = spawn(process.execPath, ["-e", LOADER, phase], { env, cwd: temporary });
   child.stdin.end(compress(JSON.stringify({ program, input })));
   return child;
 }

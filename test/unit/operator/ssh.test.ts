@@ -170,7 +170,19 @@ describe.runIf(canRunSshd())("against sshd", () => {
 
   test("a script that does not end is given up", async () => {
     const outcome = await run(server.target(), { stdin: "while echo; do sleep 1; done", limitSeconds: 5 });
-    expect(outcome).toEqual({ kind: "failed", reason: "the script did not finish within 5 s", ranToEnd: false });
+    expect(outcome).toEqual({
+      kind: "failed",
+      reason: "the script did not finish within 5 s, which timeoutFactor multiplies",
+      ranToEnd: false,
+    });
+  });
+
+  test("timeoutFactor multiplies that limit", async () => {
+    const outcome = await run(
+      { ...server.target(), timeoutFactor: 3 },
+      { stdin: "while echo; do sleep 1; done", limitSeconds: 2 },
+    );
+    expect(outcome.reason).toContain("within 6 s");
   });
 
   test("a missing ssh program is named", async () => {
