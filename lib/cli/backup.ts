@@ -1,44 +1,46 @@
 // `pulumi-kubeadm backup`: takes a backup now and brings it to the operator.
-import { existsSync, linkSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { lstatSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import type { Command } from "commander";
 import { exitOnSignals } from "../operator/ssh";
 import { perform } from "../runner/perform";
 import { readFileInput } from "../steps/on-node";
 import { checkArchive } from "./archive";
-import { performStep } from "./on-machine";
-import { addClusterOption, controlPlaneOf, readStack, type StackMachine, type StackOptions } from "./stack";
+import { performOnFirst } from "./on-machine";
+import { addClusterOption, controlPlaneOf, readStack, type StackOptions } from "./stack";
 
-/** From the first member that can take one. */
-async function takeBackup(machines: StackMachine[], clusterId: string): Promise<[StackMachine, string]> {
-  const failures: string[] = [];
-  for (const machine of machines.filter(({ offline }) => !offline)) {
-    try {
-      return [machine, (await performStep(machine, "backup", { CLUSTER_ID: clusterId })).one("archive")];
-    } catch (error) {
-      failures.push((error as Error).message);
-    }
-  }
-  throw new Error(["No control-plane node could take a backup.", ...failures].join("\n"));
+function refuseExisting(path: string): void {
+  if (lstatSync(path, { throwIfNoEntry: false })) throw new Error(`${path} exists, and a backup replaces no file.`);
 }
 
 async function backUp(destination: string, options: StackOptions): Promise<void> {
   const isFolder = statSync(destination, { throwIfNoEntry: false })?.isDirectory();
-  if (!isFolder && existsSync(destination)) throw new Error(`${destination} exists, and a backup replaces no file.`);
+  if (!isFolder) refuseExisting(destination);
   const { name, clusterId, machines } = controlPlaneOf(await readStack(options), options);
   const part = isFolder ? join(destination, `.backup-${process.pid}`) : `${destination}.${process.pid}`;
   writeFileSync(part, "", { mode: 0o600, flag: "wx" });
   process.on("exit", () => rmSync(part, { force: true }));
   exitOnSignals();
 
-  const [machine, archive] = await takeBackup(machines, clusterId);
+  const nobody = "No control-plane node could take a backup.";
+  const [machine, report] = await performOnFirst(machines, {
+    step: "backup",
+    variables: { CLUSTER_ID: clusterId },
+    nobody,
+  });
+  const archive = report.one("archive");
   console.error(`${machine.name}: downloading ${archive}`);
   await perform(machine, { stdin: readFileInput(machine.name, archive), files: { stdout: part } }, console.error);
   const { version } = checkArchive(part);
   const file = resolve(
     isFolder ? join(destination, `${name.replace(/[^-\w.]/g, "-")}-${basename(archive)}`) : destination,
   );
-  linkSync(part, file);
+  // The empty file claims the name, so that no other is replaced. FAT has no hard link to do both at once.
+  refuseExisting(file);
+  writeFileSync(file, "", { mode: 0o600, flag: "wx" });
+  renameSync(part, file);
+  if (statSync(file).mode & 0o044)
+    console.error(`warning: ${file} holds the cluster's keys, and its file system lets others read it.`);
   const result = { version: 1, file, bytes: statSync(file).size, node: machine.name, kubernetesVersion: version };
   console.log(options.json ? JSON.stringify(result, null, 2) : file);
 }

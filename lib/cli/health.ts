@@ -15,6 +15,8 @@ export interface Health {
   ready?: boolean;
   kubeletVersion?: string;
   etcd?: string;
+  /** `quotaBytes` is absent where etcd has none. */
+  etcdSize?: { bytes: number; bytesInUse: number; quotaBytes?: number };
   certificateDays?: number;
   backupAgeSeconds?: number;
   /** A run has staged settings here, and has not applied them. */
@@ -28,6 +30,22 @@ const RECONCILE = "give the component a new reconcile and run pulumi up";
 const UNFINISHED =
   "The last run did not finish, or is still at work: its settings are not applied here. Correct the program or undo the edit, and run pulumi up.";
 
+const MAKE_ROOM =
+  "Run npx pulumi-kubeadm defragment, or raise quota-backend-bytes in etcd.extraArgs and run pulumi up.";
+/** Of etcd's quota. The timer defragments from 70%, so a member that is fuller than this needs the user. */
+const NEARLY_FULL = 0.85;
+
+function etcdSizeOf(report: Report): Health["etcdSize"] {
+  const [bytes, bytesInUse = 0, quota = 0] = report.all("etcdSize").flatMap((line) => line.split(" ").map(Number));
+  return bytes === undefined ? undefined : { bytes, bytesInUse, quotaBytes: quota > 0 ? quota : undefined };
+}
+
+function etcdRoomProblems(size: Health["etcdSize"], alarms: string[]): string[] {
+  if (alarms.length > 0) return alarms.map(alarmProblem);
+  if (!size?.quotaBytes || size.bytes < size.quotaBytes * NEARLY_FULL) return [];
+  return [`etcd has filled ${Math.floor((100 * size.bytes) / size.quotaBytes)}% of its quota. ${MAKE_ROOM}`];
+}
+
 function readinessProblems(ready: string | undefined): string[] {
   if (ready === "True") return [];
   if (ready === "absent") return [`The cluster has no Node for it. To join it again, ${RECONCILE}.`];
@@ -39,7 +57,7 @@ function readinessProblems(ready: string | undefined): string[] {
 
 function alarmProblem(alarm: string): string {
   return alarm === "NOSPACE"
-    ? "etcd has the alarm NOSPACE: it is full, and takes no writes. Raise quota-backend-bytes in etcd.extraArgs and run pulumi up."
+    ? `etcd has the alarm NOSPACE: it is full, and takes no writes. ${MAKE_ROOM}`
     : `etcd has the alarm ${alarm}. See etcdctl alarm list and etcd's log there.`;
 }
 
@@ -70,11 +88,13 @@ function memberHealth(report: Report, role: Role): Omit<Health, "component" | "n
   const least = (values: number[]): number | undefined => (values.length > 0 ? Math.min(...values) : undefined);
   const unfinished = report.all("unapplied").length > 0;
   const drift = driftOf(report, unfinished);
+  const etcdSize = etcdSizeOf(report);
   const unhealthy = report.all("unhealthy");
   return {
     ready: ready === undefined ? undefined : ready === "True",
     kubeletVersion: report.one("kubelet") || undefined,
     etcd: role === "worker" ? undefined : unhealthy.includes("etcd") ? "down" : report.all("etcd")[0],
+    etcdSize,
     certificateDays: least(certificates.map(({ left }) => Math.floor(left / DAY))),
     backupAgeSeconds: least(report.all("backupAge").map(Number)),
     unfinished,
@@ -83,7 +103,13 @@ function memberHealth(report: Report, role: Role): Omit<Health, "component" | "n
       ...(unfinished ? [UNFINISHED] : []),
       ...readinessProblems(ready),
       ...unhealthy.map((pod) => `${pod} is not healthy. See crictl ps -a and crictl logs there.`),
-      ...report.all("alarm").map(alarmProblem),
+      ...etcdRoomProblems(etcdSize, report.all("alarm")),
+      ...report.all("resolver"),
+      ...report
+        .all("staleRange")
+        .map(
+          (range) => `Its pods are not in the Node's range ${range}, and reach nothing. To mend that, ${RECONCILE}.`,
+        ),
       ...report
         .all("cordoned")
         .map(() => "A run cordoned it and did not finish. Correct or undo the edit, and run pulumi up."),

@@ -3,6 +3,7 @@
 import { Command, CommanderError } from "commander";
 import { register as registerArtifacts } from "./artifacts";
 import { register as registerBackup } from "./backup";
+import { register as registerDefragment } from "./defragment";
 import { register as registerMachines } from "./machines";
 import { register as registerReset } from "./reset";
 import { register as registerRestore } from "./restore";
@@ -20,6 +21,7 @@ for (const register of [
   registerStatus,
   registerBackup,
   registerRestore,
+  registerDefragment,
   registerReset,
   registerArtifacts,
   registerMachines,

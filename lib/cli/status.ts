@@ -1,9 +1,12 @@
-// `pulumi-kubeadm status`: looks at all of a stack's machines, and changes nothing.
+// `pulumi-kubeadm status`: looks at all of a stack's machines. It changes nothing, but for the pods that --network starts and removes.
 import type { Command } from "commander";
 import { onEach } from "../operator/remote-calls";
 import { exitOnSignals } from "../operator/ssh";
+import { agreementProblems } from "./agreement";
 import { etcdProblems, type Health, healthOf, removalProblems } from "./health";
+import { proveNetworks } from "./network";
 import { ask } from "./on-machine";
+import { sizeText } from "./sizes";
 import { addStackOptions, readStack, type StackOptions } from "./stack";
 
 function age(seconds: number): string {
@@ -19,6 +22,12 @@ function driftCell({ certificateDays, unfinished, drift }: Health): string | num
   return unfinished ? "unapplied" : drift.length || "none";
 }
 
+function etcdSizeCell({ etcdSize }: Health): string | undefined {
+  return (
+    etcdSize && [etcdSize.bytes, etcdSize.quotaBytes].flatMap((bytes) => (bytes ? sizeText(bytes) : [])).join(" / ")
+  );
+}
+
 const COLUMNS: Record<string, (row: Health) => string | number | undefined> = {
   COMPONENT: (row) => row.component,
   NODE: (row) => row.name,
@@ -26,6 +35,7 @@ const COLUMNS: Record<string, (row: Health) => string | number | undefined> = {
   READY: (row) => yesOrNo(row.ready),
   VERSION: (row) => row.kubeletVersion,
   ETCD: (row) => row.etcd,
+  "ETCD SIZE": etcdSizeCell,
   "CERT DAYS": (row) => row.certificateDays,
   BACKUP: (row) => (row.backupAgeSeconds === undefined ? undefined : age(row.backupAgeSeconds)),
   DRIFT: driftCell,
@@ -45,13 +55,18 @@ export function table(rows: Health[]): string {
   return Array.from({ length: rows.length + 1 }, (_, index) => line(index)).join("\n");
 }
 
-async function status(options: StackOptions): Promise<void> {
+async function status(options: StackOptions & { network?: boolean }): Promise<void> {
   const components = await readStack(options);
   exitOnSignals();
   const all = components.flatMap((component) => component.machines.map((machine) => ({ ...machine, component })));
   console.error(`Looking at ${all.length} machines.`);
   const answers = await onEach(all, async (machine) => (machine.offline ? undefined : ask(machine, "status")));
   const machines = all.map((machine, index) => healthOf(machine.component, machine, answers[index]));
+  const answered = all.flatMap(({ name, component }, index) => {
+    const answer = answers[index];
+    return answer?.kind === "done" ? [{ name, isControlPlane: component.role === "control-plane", answer }] : [];
+  });
+  const network = options.network ? await proveNetworks(components) : undefined;
   const problems = [
     ...machines.flatMap(({ name, problems }) => problems.map((problem) => `${name}: ${problem}`)),
     ...removalProblems(answers),
@@ -61,10 +76,18 @@ async function status(options: StackOptions): Promise<void> {
         answers.filter((_, index) => all[index]?.component === one),
       ),
     ),
+    ...agreementProblems(answered),
+    ...(network?.problems ?? []),
   ];
-  const summary = problems.length > 0 ? problems.join("\n") : "No problems.";
+  const warnings = network?.warnings ?? [];
+  const summary = [
+    ...warnings.map((text) => `warning: ${text}`),
+    ...(problems.length > 0 ? problems : ["No problems."]),
+  ].join("\n");
   console.log(
-    options.json ? JSON.stringify({ version: 1, machines, problems }, null, 2) : `${table(machines)}\n\n${summary}`,
+    options.json
+      ? JSON.stringify({ version: 1, machines, problems, warnings }, null, 2)
+      : `${table(machines)}\n\n${summary}`,
   );
   process.exitCode = problems.length > 0 ? 1 : 0;
 }
@@ -72,5 +95,9 @@ async function status(options: StackOptions): Promise<void> {
 export function register(program: Command): void {
   addStackOptions(program.command("status"))
     .description("show the health of a stack's machines; exits with 1 if there is a problem")
+    .option(
+      "--network",
+      "also prove cluster DNS and traffic between pods on every node, with pods that last some seconds",
+    )
     .action(status);
 }

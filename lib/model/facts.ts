@@ -11,6 +11,8 @@ export interface Facts {
   preparedAt?: string;
   state: MachineState;
   nodeIP: string;
+  /** Of the interface that has `nodeIP`. The oldest facts in state have none. */
+  mtu?: string;
   pauseImage: string;
   /** The identity of the cluster that it has joined. */
   cluster?: string;
@@ -35,6 +37,7 @@ export function parseFacts(stdout: string): Facts {
     preparedAt: report.all("preparedAt")[0],
     state: report.one("state") as MachineState,
     nodeIP: report.one("nodeIP"),
+    mtu: report.all("mtu")[0],
     pauseImage: report.one("pauseImage"),
     cluster: report.all("cluster")[0],
     serving: report.all("serving").length > 0,

@@ -6,6 +6,9 @@ import { proxyEnvironment, trustedCAs } from "./host";
 import { CONFIG, file, type ManagedFile, UNITS } from "./paths";
 import { REGISTRY_HOSTS_DIR, type RenderedRegistries } from "./registries";
 
+/** Where GPU toolkits and the like add their runtimes. */
+const DROP_INS = "/etc/containerd/conf.d/*.toml";
+
 /** The whole configuration, but for the pause image, which `prepare` adds once kubeadm has named it. */
 function configuration({ args }: NodePlan, registries: RenderedRegistries): string {
   const logins = Object.entries(registries.containerdAuth).map(([host, auth]) => [host, { auth }]);
@@ -25,7 +28,8 @@ function configuration({ args }: NodePlan, registries: RenderedRegistries): stri
       },
     },
   };
-  return toToml(merge(ours, args.containerdConfig));
+  const imports = [...new Set([DROP_INS, ...[args.containerdConfig?.imports ?? []].flat()])];
+  return toToml(merge(ours, { ...args.containerdConfig, imports }));
 }
 
 const UNIT = toUnit({

@@ -1,3 +1,4 @@
+import { containerdRoot, kubeletFolders } from "../model/followed-settings";
 import { backupSettings, type NodePlan, usesLoopback } from "../model/node-plan";
 import { cleanKey } from "../model/pem";
 import { toUnit, toYaml } from "./formats";
@@ -57,6 +58,13 @@ export function timers(plan: NodePlan): Timer[] {
       { ...every(1800), RandomizedDelaySec: "1800" },
     ],
     [
+      controlPlane,
+      "defragment",
+      "Defragment etcd when that is worth it",
+      "defragment_on_schedule",
+      { ...every(3600), RandomizedDelaySec: "1800" },
+    ],
+    [
       backup !== undefined,
       "backup",
       "Back etcd up",
@@ -92,6 +100,22 @@ function timerFiles(plan: NodePlan): ManagedFile[] {
 
 const SYSCTLS = ["net.ipv4.ip_forward", "net.bridge.bridge-nf-call-iptables", "net.bridge.bridge-nf-call-ip6tables"];
 
+/** A disk that fstab marks `nofail` is not waited for, and etcd would start on the empty folder beneath it. */
+function diskFiles(plan: NodePlan): ManagedFile[] {
+  const folders = {
+    containerd: [containerdRoot(plan)],
+    kubelet: [kubeletFolders(plan).root, ...(plan.role === "worker" ? [] : ["/var/lib/etcd"])],
+  };
+  return Object.entries(folders).map(([unit, paths]) => {
+    const RequiresMountsFor = paths.map((path) => `"${path.replace(/["\\]/g, "\\$&").replaceAll("%", "%%")}"`);
+    return file(
+      "tools",
+      `${UNITS}/${unit}.service.d/80-pulumi-kubeadm-disks.conf`,
+      toUnit({ Unit: { RequiresMountsFor } }),
+    );
+  });
+}
+
 /** A script as an editor on Windows may have saved it. */
 function script(text: string): string {
   return text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
@@ -107,6 +131,7 @@ export function hostFiles(plan: NodePlan): ManagedFile[] {
     file("tools", "/etc/sysctl.d/zz-pulumi-kubeadm.conf", SYSCTLS.map((name) => `${name} = 1\n`).join("")),
     file("tools", "/etc/crictl.yaml", toYaml({ "runtime-endpoint": CRI_SOCKET, timeout: 10 * timeoutFactor })),
     ...timerFiles(plan),
+    ...diskFiles(plan),
     ...(etcdBackup?.afterSnapshot
       ? [file("tools", `${CONFIG}/after-snapshot`, script(etcdBackup.afterSnapshot), "600")]
       : []),

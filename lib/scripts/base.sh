@@ -6,6 +6,7 @@ CONFIG=/etc/pulumi-kubeadm
 PROGRAMS=/opt/pulumi-kubeadm
 PKI=/etc/kubernetes/pki
 MANIFESTS=/etc/kubernetes/manifests
+STATIC_PODS=(etcd kube-apiserver kube-controller-manager kube-scheduler)
 SHARED_PKI=({ca,front-proxy-ca,etcd/ca}.{crt,key} sa.{pub,key} encryption.yaml)
 
 # begin STEP: from here on, commands write to the step's log, `say` to the operator and `report` to the program.
@@ -130,6 +131,13 @@ without() {
 }
 
 certificate_time() { date -d "$(openssl x509 -in "$1" -noout "-$2date" | cut -d= -f2)" +%s; }
+# mtu_at ADDRESS prints the MTU of the interface that has it, if one does.
+mtu_at() {
+  local device
+  device=$(ip -o address show to "$1" | sed -nE '1s/^[0-9]+: ([^ ]+).*/\1/p')
+  [[ -z $device ]] || cat "/sys/class/net/$device/mtu"
+}
+
 url_host() { if [[ $1 == *:* ]]; then echo "[$1]"; else echo "$1"; fi; }
 minor_of() { echo "$1" | cut -d. -f2; }
 # sort puts a pre-release first only after a tilde.

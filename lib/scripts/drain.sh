@@ -18,11 +18,29 @@ uncordon() {
     kube patch node "$1" -p "{\"metadata\":{\"annotations\":{\"$CORDON_NOTE\":null}},\"spec\":{\"unschedulable\":null}}"
 }
 
-# Prints "namespace/name" and, if it is already leaving, since when, for each pod that is neither a daemon nor static.
+# Prints "namespace/name@uid" and, if it is already leaving, since when, for each pod that is neither a daemon nor static.
 movable_pods() {
-  local row='{.metadata.ownerReferences[?(@.controller==true)].kind}|{.metadata.namespace}/{.metadata.name} {.metadata.deletionTimestamp}'
+  local row='{.metadata.ownerReferences[?(@.controller==true)].kind}|{.metadata.namespace}/{.metadata.name}@{.metadata.uid} {.metadata.deletionTimestamp}'
   kube get pods -A --field-selector "spec.nodeName=$1,status.phase!=Succeeded,status.phase!=Failed" \
     -o "jsonpath={range .items[*]}$row{\"\\n\"}{end}" | sed -E '/^(DaemonSet|Node)\|/d; s/^[^|]*\|//'
+}
+
+# A pod that tolerates the cordon may be replaced on the same node, again and again. So, like `kubectl drain`, a drain
+# deals only with the pods that it found after the cordon.
+note_pods_to_move() {
+  local pods
+  [[ ! -v PODS_TO_MOVE ]] || return 0
+  pods=$(movable_pods "$1") || return
+  PODS_TO_MOVE=$(cut -d' ' -f1 <<<"$pods" | xargs)
+}
+
+# The same lines as `movable_pods`, without the UIDs.
+remaining_pods() {
+  local pods pod leaving
+  pods=$(movable_pods "$1") || return
+  while read -r pod leaving; do
+    if [[ -n $pod ]] && has "$pod" "$PODS_TO_MOVE"; then echo "${pod%@*} $leaving"; fi
+  done <<<"$pods"
 }
 
 evict() {
@@ -36,7 +54,7 @@ is_silent() { [[ $(kube get node "$1" -o 'jsonpath={.status.conditions[?(@.type=
 evict_all() {
   local pods pod leaving answer
   BLOCKERS=""
-  pods=$(movable_pods "$1") || { BLOCKERS="its pods cannot be listed" && return; }
+  note_pods_to_move "$1" && pods=$(remaining_pods "$1") || { BLOCKERS="its pods cannot be listed" && return; }
   while read -r pod leaving; do
     [[ -n $pod ]] || continue
     if [[ -n $leaving ]] || answer=$(evict "$pod"); then
@@ -52,16 +70,17 @@ evict_all() {
 
 delete_all() {
   local pods pod
-  pods=$(movable_pods "$1" | cut -d' ' -f1)
+  note_pods_to_move "$1"
+  pods=$(remaining_pods "$1" | cut -d' ' -f1)
   for pod in $pods; do
     kube_once delete pod -n "${pod%/*}" "${pod#*/}" --grace-period=30 --wait=false || true
   done
-  within 45 has_no_movable_pods "$1" || true
+  within 45 no_pod_remains "$1" || true
 }
 
-has_no_movable_pods() {
+no_pod_remains() {
   local pods
-  pods=$(movable_pods "$1") && [[ -z $pods ]]
+  pods=$(remaining_pods "$1") && [[ -z $pods ]]
 }
 
 # Once a later run has taken over the ledger, the cordon may be that run's.
@@ -79,6 +98,7 @@ drain() {
   say "draining $node, for up to $DRAIN_TIMEOUT s"
   safe_point
   cordon "$node" "${2:-true}"
+  unset PODS_TO_MOVE
   while evict_all "$node"; [[ -n $BLOCKERS ]] && ! is_silent "$node"; do
     if ((SECONDS >= end)); then
       [[ $DRAIN_FORCE == yes ]] || give_up_drain "$node"

@@ -46,12 +46,13 @@ note_stage_unapplied() { : >"$STAGE/unapplied"; }
 note_stage_applied() { rm -f "$STAGE/unapplied"; }
 stage_is_unapplied() { [[ -e $STAGE/unapplied ]]; }
 
-# put SOURCE PATH [CP_FLAG]
+# put SOURCE PATH [CP_FLAG]. The unfinished copy's name starts with a dot, so that the kubelet takes it for no static pod.
 put() {
+  local part=${2%/*}/.pulumi-kubeadm.new
   mkdir -p "${2%/*}"
-  cp "${3:--P}" --preserve=mode,ownership --remove-destination "$1" "$2.new" || return
-  [[ -L $2.new ]] || sync -d "$2.new"
-  mv -fT "$2.new" "$2"
+  cp "${3:--P}" --preserve=mode,ownership --remove-destination "$1" "$part" || return
+  [[ -L $part ]] || sync -d "$part"
+  mv -fT "$part" "$2"
 }
 
 # A file that was there before us comes back when we stop managing its path.

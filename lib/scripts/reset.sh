@@ -1,6 +1,6 @@
 # Takes Kubernetes off a machine. `kubeadm reset` is not used: it needs the API, and takes a failure to leave etcd for a warning.
 
-KUBERNETES_FOLDERS=(/etc/kubernetes /var/lib/kubelet /var/lib/etcd /var/lib/cni /run/flannel /var/log/pods /var/log/containers)
+KUBERNETES_FOLDERS=(/var/lib/kubelet /var/lib/etcd /var/lib/cni /run/flannel /var/log/pods /var/log/containers)
 
 stop_units() {
   local unit
@@ -27,7 +27,8 @@ mounts_below() {
   findmnt -rno TARGET | { grep -F "$folder/" || true; } | sed -n "\\|^$folder/|p" | sort -r
 }
 
-# empty_folder PATH. A volume that is still mounted holds somebody's data, so nothing is deleted while one is.
+# empty_folder PATH [FIND_TEST...]. A volume that is still mounted holds somebody's data, so nothing is deleted while one is.
+# The folder may be a disk of its own, which keeps its lost+found.
 empty_folder() {
   local mount
   [[ -d $1 ]] || return 0
@@ -36,8 +37,30 @@ empty_folder() {
     limited 30 umount "$mount" || umount --lazy "$mount" || true
   done
   [[ -z $(mounts_below "$1") ]] || die "$(mounts_below "$1" | sed -n 1p) cannot be unmounted, so $1 was not emptied. Unmount it and try again."
-  find "$1/" -xdev -mindepth 1 -delete
+  find "$1/" -xdev -mindepth 1 ! -path "$1/lost+found" "${@:2}" -delete
   rmdir "$1" 2>/dev/null || true
+}
+
+# The user's own static pods outlast a join that is tried again. A wipe takes them, or the next cluster would run them.
+empty_kubernetes_settings() {
+  local pod
+  if is_state wiping; then
+    empty_folder /etc/kubernetes
+  else
+    for pod in "${STATIC_PODS[@]}"; do rm -f "$MANIFESTS/$pod.yaml"; done
+    empty_folder /etc/kubernetes ! -path "$MANIFESTS" ! -path "$MANIFESTS/*"
+  fi
+}
+
+# A folder that the user chose may hold other things too, so only what the kubelet puts there goes.
+empty_chosen_kubelet_folders() {
+  local folder name
+  if [[ -f $STATE/folders/kubelet ]]; then
+    folder=$(<"$STATE/folders/kubelet")
+    for name in pods plugins plugins_registry pod-resources; do empty_folder "$folder/$name"; done
+    rm -f "$folder"/*_state
+  fi
+  [[ ! -f $STATE/folders/kubelet-pki ]] || rm -f "$(<"$STATE/folders/kubelet-pki")"/kubelet{.crt,.key,-client-*.pem,-server-*.pem}
 }
 
 # Only the chains of kube-proxy, the kubelet and flannel go. The host's own firewall stays.
@@ -65,8 +88,10 @@ pod_network_files() { printf '%s\n' /etc/cni/net.d/*.conf{,list} | sed -E '/podm
 
 reset_kubernetes() {
   local folder link file
-  stop_units kubelet.service pulumi-kubeadm-{backends,approve,renew,backup}.timer pulumi-kubeadm-proxy.service
+  stop_units kubelet.service pulumi-kubeadm-{backends,approve,renew,backup,defragment}.timer pulumi-kubeadm-proxy.service
   remove_pods
+  empty_kubernetes_settings
+  empty_chosen_kubelet_folders
   for folder in "${KUBERNETES_FOLDERS[@]}"; do empty_folder "$folder"; done
   rm -f /etc/cni/net.d/10-flannel.conflist /opt/cni/bin/flannel "$CONFIG"/proxy/backends.cfg "$STATE"/{backends,discovery.conf}
   # A pod network that the user installed is switched off, so that the next cluster here does not take it for its own.

@@ -3,6 +3,13 @@
 # On a full disk, nothing can be written until something is deleted. A later `prepare` makes all of these again.
 make_room() { rm -rf "$STATE"/{logs,stages,staged} "$PROGRAMS"/kubeadm-*; }
 
+# The folder that the user chose may hold other things too.
+empty_chosen_containerd_folder() {
+  local folder
+  [[ -f $STATE/folders/containerd ]] || return 0
+  for folder in "$(<"$STATE/folders/containerd")"/{io.containerd.*,tmpmounts}; do empty_folder "$folder"; done
+}
+
 wipe_machine() {
   local list path
   say "wiping the machine"
@@ -14,6 +21,7 @@ wipe_machine() {
   fi
   if [[ -e $STATE/applied/containerd ]]; then stop_units containerd.service; fi
   if [[ -e $STATE/made-containerd ]]; then empty_folder /var/lib/containerd; fi
+  empty_chosen_containerd_folder
   for list in "$STATE"/applied/*; do
     while IFS= read -r path; do give_back "$path"; done <"$list"
   done

@@ -35,12 +35,13 @@ export function admitInput(step: "admit" | "replace", membership: Membership, de
     CLUSTER_OF: perNode(nodes, ({ facts }) => facts.cluster),
     TOKEN_OF: perNode(nodes, ({ facts }) => facts.token),
     PREPARED_AT: perNode(nodes, ({ facts }) => facts.preparedAt),
+    MTU_OF: perNode(group.cluster.podNetwork === "flannel" ? nodes : [], ({ facts }) => facts.mtu),
     DRAIN_DUE: perNode(nodes, ({ facts }) => facts.drainDue),
     ...(group.role === "control-plane" && controlPlaneVariables(membership)),
   };
   return packedInput(
     variables,
-    clusterScripts(group, ["cluster/admit"], ["cluster/admit-control-plane"]),
+    clusterScripts(group, ["cluster/newcomers", "cluster/admit"], ["cluster/admit-control-plane"]),
     `step_${step}`,
   );
 }

@@ -3,8 +3,8 @@ const inFolder = (folder: string, names: string[]): string[] => names.map((name)
 
 const SHARED = [
   ...["groups", "trust", "drain", "reset", "uninstall", "cluster/ledger"],
-  ...inFolder("node", ["session", "checks", "host", "downloads", "images", "services", "proxy"]),
-  ...inFolder("node", ["prepare", "converge", "adoption"]),
+  ...inFolder("node", ["session", "checks", "site-checks", "host", "downloads", "images", "services", "proxy"]),
+  ...inFolder("node", ["folders", "pod-range", "prepare", "converge", "adoption"]),
 ];
 
 export const NODE_SCRIPTS = {
@@ -12,6 +12,6 @@ export const NODE_SCRIPTS = {
   "control-plane": [
     ...SHARED,
     ...inFolder("control-plane", ["etcd", "own-etcd", "static-pods", "certificates", "serving-certificates", "backup"]),
-    ...inFolder("control-plane", ["first-aid", "init", "join", "converge"]),
+    ...inFolder("control-plane", ["defragment", "stored-data", "first-aid", "init", "join", "converge"]),
   ],
 };

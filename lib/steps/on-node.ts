@@ -3,6 +3,7 @@ import type { Facts } from "../model/facts";
 import { quote } from "../model/shell-quote";
 import { fromBase64, Report, stepInput, type Variables } from "../model/step-text";
 import { nodeScript, STATE } from "../render/paths";
+import { PROOF_SCRIPTS } from "./membership";
 import { NODE_SCRIPTS } from "./node-scripts";
 import { script, scripts } from "./remote";
 
@@ -73,15 +74,19 @@ export function resumeInput(name: string, facts: Facts): string {
   return onNode("resume", name, facts);
 }
 
-const OPERATOR_SCRIPTS = ["operator/settings", "operator/status", "operator/recovery"];
+/** A control-plane node's scripts have all that the companion command needs on a worker too. */
+export const OPERATOR_SCRIPTS = [
+  ...NODE_SCRIPTS["control-plane"],
+  ...["cluster/nodes", "cluster/fences", ...PROOF_SCRIPTS],
+  ...["settings", "status", "recovery", "defragment", "network"].map((name) => `operator/${name}`),
+];
 
 /** A step of the companion command. It brings all its code, and takes only the settings from the machine. */
 export function operatorInput(step: string, name: string, variables: Variables = {}): string {
   const installed = nodeScript(name);
   return stepInput(
     { NODE_NAME: name, ...variables },
-    // A control-plane node's scripts have all that these steps need on a worker too.
-    scripts(...NODE_SCRIPTS["control-plane"], "cluster/nodes", "cluster/fences", ...OPERATOR_SCRIPTS),
+    scripts(...OPERATOR_SCRIPTS),
     `[ -f ${installed} ] || { echo state=unprepared; exit ${step === "status" || step === "look" ? 0 : 1}; }`,
     `eval "$(stored_settings ${installed})"`,
     "require_known_settings",

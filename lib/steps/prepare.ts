@@ -1,4 +1,5 @@
 import { ARCHITECTURES, type Download, downloads } from "../model/artifacts";
+import { containerdRoot, hasOwnEvictionLimits, kubeletFolders, kubeletResolver } from "../model/followed-settings";
 import { flannelImages, imagesConfiguration, proxyImage } from "../model/images";
 import {
   apiEndpoint,
@@ -92,6 +93,8 @@ function settings(plan: NodePlan): Variables {
     HOST: plan.node.host,
     KUBELET_VERSION: kubeletVersion(plan),
     KUBELET_HEALTH_URL: kubeletHealthUrl(plan),
+    KUBELET_PKI: kubeletFolders(plan).pki,
+    KUBELET_RESOLVER: kubeletResolver(plan),
     API_ENDPOINT: apiEndpoint(cluster),
     API_PORT: cluster.apiPort,
     PROXY_IMAGE: usesLoopback(cluster) ? proxyImage(cluster.imageRepository) : "",
@@ -134,6 +137,10 @@ export function prepareInput(plan: NodePlan, { owner, claim }: Ownership): strin
       ...(loopback ? [cluster.apiPort] : []),
       ...(role === "worker" ? [] : [6443, 2379, 2380, 10257, 10259]),
     ],
+    KUBELET_ROOT: kubeletFolders(plan).root,
+    CONTAINERD_ROOT: containerdRoot(plan),
+    OWN_EVICTION_LIMITS: hasOwnEvictionLimits(plan),
+    POD_NETWORK_NAME: cluster.podNetwork,
     CGROUP_V1_ALLOWED: allowsCgroupV1(plan),
     TRUSTED_CAS: trustedCAs(plan),
     DOWNLOADS: downloadTable(plan),

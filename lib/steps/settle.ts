@@ -41,8 +41,7 @@ function toleratesDns(plan: NodePlan): boolean {
   );
 }
 
-const digestOf = (settings: unknown): string =>
-  createHash("sha256").update(toYaml(settings)).digest("hex").slice(0, 16);
+const digestOf = (settings: object): string => createHash("sha256").update(toYaml(settings)).digest("hex").slice(0, 16);
 
 /** A digest of each add-on's settings, by which the ledger knows whether it has to be applied again. */
 export function addOnDigests(group: GroupPlan): Record<string, string> {

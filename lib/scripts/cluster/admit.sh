@@ -169,6 +169,8 @@ check_and_plan() {
   recognize_members
   check_identities
   check_provider_ids
+  check_mtus
+  check_tokens_work
   if [[ $ROLE == worker ]]; then plan_workers; else plan_control_plane_changes; fi
   stop_on_problems
 }

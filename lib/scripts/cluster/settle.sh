@@ -137,7 +137,7 @@ require_working_network() {
   ! is_waived PodNetwork || return 0
   PROBE_SET=$(ledger_name)
   # For a witness of another component.
-  PAUSE_IMAGE=$(sed -n 's/^sandbox = "\(.*\)"$/\1/p' /etc/containerd/config.toml | tail -n 1)
+  PAUSE_IMAGE=$(sed -n 's/^declare -- PAUSE_IMAGE="\(.*\)"$/\1/p' "$STATE/staged/${MARKER[name]}/node.sh")
   prove_network "${TOUCHED[@]}"
   while read -r name text; do failed PodNetwork "$text" "$name"; done <"$WORK/faults"
   stop_on_problems

@@ -1,11 +1,18 @@
 # A backup is one archive with all that a restore needs.
 # Format 1 holds: format, cluster (its identity), version (of Kubernetes), snapshot.db and pki/.
+# Where the API server has the user's own encryption configuration, that is in it as pki/own-encryption.yaml.
 
 BACKUPS=$STATE/backups
 
+pack_own_encryption() {
+  local own
+  own=$(own_encryption_file "$(working_manifest kube-apiserver)") && [[ -f $own ]] || return 0
+  cp "$own" "$1/own-encryption.yaml"
+}
+
 pack_backup() {
   local content=$1/content
-  mkdir -p "$content" && cp -a "$PKI" "$content/pki" &&
+  mkdir -p "$content" && cp -a "$PKI" "$content/pki" && pack_own_encryption "$content/pki" &&
     echo 1 >"$content/format" && cluster_id "$PKI/ca.crt" >"$content/cluster" &&
     manifest_version "$(working_manifest kube-apiserver)" >"$content/version" &&
     ETCD_SECONDS=900 etcd_at "$ETCD_ENDPOINTS" snapshot save "$content/snapshot.db" &&

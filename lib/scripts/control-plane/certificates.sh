@@ -63,7 +63,8 @@ restart_in_place() {
 
 # The kubelet renews its own certificate, but cannot once that has run out.
 renew_expired_kubelet_certificate() {
-  local current=/var/lib/kubelet/pki/kubelet-client-current.pem renewed
+  local current renewed
+  current=$(kubelet_certificate client-current)
   renewed=${current%-*}-$(date +%F-%H-%M-%S).pem
   [[ -f $current ]] && has_expired "$current" || return 0
   run_kubeadm kubeconfig user --config "$CONFIG/kubeadm.yaml" --client-name "system:node:$NODE_NAME" --org system:nodes >"$WORK/kubelet.conf"
@@ -86,16 +87,14 @@ renew_expired_certificates() {
   done
 }
 
-# Run by a timer. The lock in etcd lets one node at a time restart, and ends with the process that holds it.
+# Run by a timer.
 renew_on_schedule() {
   begin renew
   use_stage
   lock node
   renew_expired_certificates
   any_certificate is_due || [[ -n $(pending_static_pods) ]] || return 0
-  mkfifo "$WORK/turn"
-  etcd_at "$ETCD_ENDPOINTS" lock pulumi-kubeadm/renew >"$WORK/turn" &
-  read -r -t "$(scaled 1200)" _ <"$WORK/turn" || die "another node has been renewing its certificates for $(scaled 1200) s, or etcd is down."
+  take_cluster_turn
   renew_certificates_if_due
   restart_in_place
 }

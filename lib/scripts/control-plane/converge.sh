@@ -108,6 +108,7 @@ find_restarts() {
 plan_control_plane() {
   revive_static_pods
   render_manifests
+  require_stored_data_readable
   find_restarts
   if has etcd "${RESTARTS[@]}" || maintenance_is_due; then require_spare_vote; fi
   if begins_upgrade; then begin_upgrade; fi

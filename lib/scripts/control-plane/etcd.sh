@@ -76,3 +76,11 @@ remove_member() {
   hand_over_leadership "$1" "${HEALTHY_OTHERS[0]}"
   within 90 try_removal "$1" || die "etcd did not let go of the member at $1 within $(scaled 90) s. Nothing was wiped. Run pulumi up again."
 }
+
+# For the timers. The lock in etcd lets one node at a time be disturbed, and ends with the process that holds it.
+take_cluster_turn() {
+  mkfifo "$WORK/turn"
+  etcd_at "$ETCD_ENDPOINTS" lock --ttl 120 pulumi-kubeadm/renew >"$WORK/turn" &
+  read -r -t "$(scaled 1200)" _ <"$WORK/turn" ||
+    die "another node has been renewing its certificates or defragmenting for $(scaled 1200) s, or etcd is down."
+}

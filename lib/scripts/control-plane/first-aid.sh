@@ -26,6 +26,7 @@ mend_static_pods() {
   local pod
   render_manifests
   if edit_needs_admission; then return; fi
+  require_stored_data_readable
   find_restarts
   # No other pod can be proved while etcd takes no writes.
   if etcd_is_full && ! has etcd "${RESTARTS[@]}"; then return; fi

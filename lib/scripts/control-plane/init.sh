@@ -27,8 +27,11 @@ explain_failed_init() {
   die "kubeadm init failed. Remove the cause and run pulumi up again: it starts afresh."
 }
 
-# shellcheck disable=SC2120
-kubeadm_init() { run_kubeadm init --config "$CONFIG/kubeadm.yaml" --skip-phases=addon,show-join-command --skip-token-print "$@"; }
+kubeadm_init() {
+  say "running kubeadm init, which waits for etcd and the control plane here"
+  # shellcheck disable=SC2046
+  run_kubeadm init --config "$CONFIG/kubeadm.yaml" --skip-phases=addon,show-join-command --skip-token-print $(folders_waiver)
+}
 
 make_cluster() {
   [[ -z $OFFLINE ]] || die "no listed machine holds the cluster, but $OFFLINE is offline and might. A new cluster is not made on a guess: bring it back or unlist it."

@@ -48,7 +48,8 @@ sign_discovery() {
 
 # The kubelet would ask this node's own API server for its certificate, and back off while that is starting.
 sign_kubelet() {
-  local pair=/var/lib/kubelet/pki/kubelet-client-joined.pem user field
+  local pair user field
+  pair=$(kubelet_certificate client-joined)
   user=$(run_kubeadm kubeconfig user --config "$CONFIG/kubeadm.yaml" --client-name "system:node:$NODE_NAME" --org system:nodes --validity-period 8760h)
   for field in certificate key; do sed -nE "s/^ *client-$field-data: //p" <<<"$user" | base64 -d; done | write_file "$pair" 600
   ln -sfn "$pair" "${pair%/*}/kubelet-client-current.pem"
@@ -64,7 +65,9 @@ was_unlisted() {
 # kubeadm goes on asking for a vote in etcd for minutes, so it is ended as soon as its run is over.
 join_while_wanted() {
   local job
-  timeout "$(scaled 1200)" kubeadm join --config "$CONFIG/join.yaml" &
+  say "running kubeadm join, which waits for etcd and the control plane here"
+  # shellcheck disable=SC2046
+  timeout "$(scaled 1200)" kubeadm join --config "$CONFIG/join.yaml" $(folders_waiver) &
   job=$!
   while kill -0 "$job" 2>/dev/null; do
     if run_is_over; then kill "$job" || true; fi

@@ -25,13 +25,15 @@ etcd_holds_our_data() {
 
 etcd_alarms() { etcd_at "$(etcd_url "$NODE_IP")" alarm list | sed -n 's/.*alarm://p' | sort -u | xargs; }
 
+# After `etcd_answers`. A negative quota is none.
+etcd_quota() { echo $((${OWN_ETCD[DBSizeQuota]:-0} == 0 ? DEFAULT_ETCD_QUOTA : ${OWN_ETCD[DBSizeQuota]:-0})); }
+
 # A write is refused when it would pass the quota, and one may be as large as 1.5 MiB.
 etcd_is_full() {
   local quota
   etcd_answers || return
-  quota=${OWN_ETCD[DBSizeQuota]:-0}
-  ((quota >= 0)) || return
-  ((OWN_ETCD[DBSize] + 1536 * 1024 > (quota > 0 ? quota : DEFAULT_ETCD_QUOTA)))
+  quota=$(etcd_quota)
+  ((quota > 0 && OWN_ETCD[DBSize] + 1536 * 1024 > quota))
 }
 
 # etcd refuses writes until its alarm is disarmed, also once there is room again. A member that is still full raises it anew.

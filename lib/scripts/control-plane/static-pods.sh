@@ -1,7 +1,5 @@
 # Restarting the control plane's static pods on one node, with a health check and a way back.
 
-STATIC_PODS=(etcd kube-apiserver kube-controller-manager kube-scheduler)
-
 containers_of() { crictl ps -q --label "io.kubernetes.pod.name=$1-$NODE_NAME" --label io.kubernetes.pod.namespace=kube-system "${@:2}"; }
 
 static_pod_is_healthy() {

@@ -15,9 +15,6 @@ own_node() {
   user=$(kube auth whoami -o 'jsonpath={.status.userInfo.username}') && kube get node "${user#system:node:}" -o json
 }
 
-# As our containerd reads them, so that an older format is brought up to date.
-containerd_settings() { "$STAGE/containerd/usr/local/bin/containerd" --config "$1" config dump; }
-
 report_found_node() {
   local settings=/etc/containerd/config.toml
   echo 'version = 3' >"$WORK/defaults.toml"

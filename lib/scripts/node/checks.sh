@@ -12,7 +12,7 @@ check_ownership() {
     MARKER["state"]=adopting
   else
     MARKER["state"]=blank
-    for trace in /etc/kubernetes/{kubelet,admin,bootstrap-kubelet}.conf "$PKI/ca.crt" "$MANIFESTS"/*.yaml /var/lib/etcd/member /var/lib/kubelet/pods/*; do
+    for trace in /etc/kubernetes/{kubelet,admin,bootstrap-kubelet}.conf "$PKI/ca.crt" "$MANIFESTS"/{etcd,kube-apiserver}.yaml /var/lib/etcd/member /var/lib/kubelet/pods/*; do
       [[ -e $trace ]] || continue
       problem "[OtherCluster] $HOST has $trace, from a cluster that this package did not make. To manage that cluster, set adopt to true. If it is finished with, run kubeadm reset on the machine."
       break

@@ -15,16 +15,29 @@ ask_plugin() {
 
 pull_as() { CRICTL_AUTH=$1 limited 900 crictl pull "$2"; }
 
+# why_not_pulled ERROR. The error's last lines are in the log, below this.
+why_not_pulled() {
+  case ${1,,} in
+    *toomanyrequests* | *"too many requests"*)
+      echo "It limits how often one address may pull, and that limit is used up. Wait, or give registries a login or a mirror for it." ;;
+    *"no space left"*) echo "containerd's disk is full." ;;
+    *x509:*) echo "Its certificate is not trusted. Give registries or trustedCAs its CA, and check this machine's clock." ;;
+    *"no such host"* | *"dial tcp"* | *proxyconnect*)
+      echo "The machine does not reach it. Check its DNS and firewall; httpProxy or a mirror in registries may help." ;;
+    *) echo "Check that the image is there, and that registries has the right credentials and CA for that host." ;;
+  esac
+}
+
 pull() {
-  local image=$1 host=${1%%/*} credentials attempt
-  if crictl inspecti -q "$image" &>/dev/null; then return; fi
+  local image=$1 host=${1%%/*} credentials attempt error
   credentials=${PULL_AUTH[$host]:-}
   if [[ -n ${PLUGIN_FOR[$host]:-} ]]; then credentials=$(ask_plugin "$image") || return; fi
   for attempt in 1 2 3; do
-    if pull_as "$credentials" "$image"; then return; fi
+    if error=$(pull_as "$credentials" "$image" 2>&1); then return; fi
+    echo "$error"
     sleep "$attempt"
   done
-  die "could not pull $image from $host. Check that the image is there, and that registries has the right credentials and CA for that host."
+  die "could not pull $image from $host. $(why_not_pulled "$error")"
 }
 
 # kubeadm knows which images a version needs, and under which names.
@@ -38,10 +51,20 @@ list_images() {
   IMAGES+=("${EXTRA_IMAGES[@]}")
 }
 
+# The proxy runs from an unpacked copy, so the kubelet may collect its image for good.
+missing_images() {
+  local image
+  for image in "${IMAGES[@]}"; do
+    [[ $image == "$PROXY_IMAGE" && -d $PROXY_ROOT ]] || crictl inspecti -q "$image" &>/dev/null || echo "$image"
+  done
+}
+
 # The label keeps the kubelet from collecting the one image that it could not pull again by itself.
 pull_images() {
-  local image job jobs=() status=0
-  for image in "${IMAGES[@]}"; do
+  local image missing job jobs=() status=0
+  mapfile -t missing < <(missing_images)
+  ((${#missing[@]} == 0)) || say "pulling images from $(printf '%s\n' "${missing[@]%%/*}" | sort -u | xargs)"
+  for image in "${missing[@]}"; do
     pull "$image" &
     jobs+=($!)
   done

@@ -2,7 +2,8 @@
 
 # Only a definite answer counts: the API says that the Node is gone, or the kubelet's certificate has run out.
 was_evicted() {
-  local certificate=/var/lib/kubelet/pki/kubelet-client-current.pem
+  local certificate
+  certificate=$(kubelet_certificate client-current)
   if [[ -f $certificate ]] && ! openssl x509 -in "$certificate" -noout -checkend 0; then return 0; fi
   [[ $(kube_once get node "$NODE_NAME" 2>&1) == *"(NotFound)"* ]]
 }
@@ -34,7 +35,9 @@ step_join() {
   safe_point
   # kubeadm refuses to find this file, and writes it again.
   rm "$PKI/ca.crt"
-  run_kubeadm join --config "$CONFIG/join.yaml" || {
+  say "running kubeadm join, which waits for the kubelet to register"
+  # shellcheck disable=SC2046
+  run_kubeadm join --config "$CONFIG/join.yaml" $(folders_waiver) || {
     show_journal kubelet
     die "kubeadm join failed. Remove the cause and run pulumi up again: it starts this node afresh."
   }

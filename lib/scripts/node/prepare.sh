@@ -68,9 +68,7 @@ stage_programs() {
 
 # kubeadm would give every node the first one's resolver, which only those with systemd-resolved have.
 stage_resolver() {
-  local resolver=/etc/resolv.conf
-  if systemctl -q is-active systemd-resolved; then resolver=/run/systemd/resolve/resolv.conf; fi
-  printf '%s\n' "apiVersion: kubelet.config.k8s.io/v1beta1" "kind: KubeletConfiguration" "resolvConf: $resolver" |
+  printf '%s\n' "apiVersion: kubelet.config.k8s.io/v1beta1" "kind: KubeletConfiguration" "resolvConf: $(default_resolver)" |
     stage kubelet "$CONFIG/kubelet.conf.d/40-resolver.conf" 600
 }
 
@@ -97,7 +95,6 @@ install_scripts() {
 
 # With new credentials for a mirror, a member's pulls can only work once `converge` has restarted containerd.
 fetch_images() {
-  say "pulling images"
   update_group registry true
   if is_state blank; then
     update_containerd
@@ -120,6 +117,7 @@ report_facts() {
   report nonce "${MARKER[nonce]}"
   report state "$state"
   report nodeIP "$NODE_IP"
+  report mtu "$(mtu_at "$NODE_IP")"
   report pauseImage "$PAUSE_IMAGE"
   report stamp "$(random_hex 8)"
   report preparedAt "$(date -u +%FT%TZ)"
@@ -150,12 +148,20 @@ wait_for_machine() {
   read_marker
 }
 
+check_against_member() {
+  check_folders_stay
+  stop_on_problems
+  keep_equivalent_containerd_settings
+}
+
 mend_member() {
   start_stopped_services
-  [[ $ROLE == control-plane ]] || return 0
-  revive_static_pods
-  renew_expired_certificates
-  give_first_aid
+  if [[ $ROLE == control-plane ]]; then
+    revive_static_pods
+    renew_expired_certificates
+    give_first_aid
+  fi
+  mend_pod_range
 }
 
 step_prepare() {
@@ -178,7 +184,7 @@ step_prepare() {
   if is_state blank; then
     update_group files true
     update_group commands run_pre_kubeadm_commands
-    check_firewall
+    check_site
     stop_on_problems
     set_up_kernel
   fi
@@ -188,6 +194,8 @@ step_prepare() {
   stage_discovered_facts
   stage_resolver
   install_scripts
+  if is_state member; then check_against_member; fi
+  note_chosen_folders
   if is_state member; then mend_member; fi
   if is_state adopting; then report_found; else fetch_images; fi
   report_facts

@@ -56,7 +56,7 @@ restart_service() {
 update_containerd() {
   if differs containerd; then restart_service containerd; fi
   if ! (pull_images); then undo_service containerd "$(sed "s/^$NODE_NAME: //" "$WORK/failure")"; fi
-  if is_pending containerd && ! within 15 containerd_starts_sandbox; then
+  if is_pending containerd && ! wait_for 15 "containerd to start a pod" containerd_starts_sandbox; then
     undo_service containerd "containerd cannot start a pod with its new settings."
   fi
   commit_group containerd

@@ -17,11 +17,28 @@ begin_on_node() {
   [[ $ROLE == worker ]] || KUBE=(--kubeconfig /etc/kubernetes/admin.conf)
 }
 
+# The oldest settings do not name the folder.
+kubelet_certificate() { echo "${KUBELET_PKI:-/var/lib/kubelet/pki}/kubelet-$1.pem"; }
+
 run_kubeadm() { limited 1200 kubeadm "$@"; }
+
+# kubeadm wants these folders empty, and so refuses a fresh disk's lost+found and the user's static pods.
+# `check_ownership` has looked there for what matters. kubeadm takes no other name beside "all".
+folders_waiver() { is_waived all || echo --ignore-preflight-errors=DirAvailable--var-lib-etcd,DirAvailable--etc-kubernetes-manifests; }
+
+# Kubelets from 1.35 refuse a flag that kubeadm gave the earlier ones, and only kubeadm 1.35 removes it.
+# kubeadm 1.35.0 in turn fails on a file without flags, so one that changes nothing stands in.
+update_kubeadm_flags() {
+  local flags=/var/lib/kubelet/kubeadm-flags.env
+  [[ -f $flags ]] || return 0
+  sed -E 's/ ?--pod-infra-container-image=[^ "]*//; s/^(KUBELET_KUBEADM_ARGS=)" *"$/\1"--v=0"/' "$flags" >"$WORK/kubeadm-flags"
+  same_text "$WORK/kubeadm-flags" "$flags" || write_file "$flags" 644 <"$WORK/kubeadm-flags"
+}
 
 # run_upgrade apply|node ARGUMENT... kubeadm takes longer limits only from a file, which must then name the patches too.
 run_upgrade() {
   local limits=$STAGE/kubeadm$CONFIG/upgrade.yaml
+  update_kubeadm_flags
   if [[ -f $limits ]]; then run_kubeadm upgrade "$@" --config "$limits"; else run_kubeadm upgrade "$@" --patches "$CONFIG/patches"; fi
 }
 
@@ -35,8 +52,13 @@ write_discovery() {
 
 api_answers() { safe_point && curl -sS -m "$(scaled 5)" --cacert "$PKI/ca.crt" -o /dev/null "https://$API_ENDPOINT/livez"; }
 
+# To a machine whose clock is far off, the API's certificate is not valid.
+api_answers_or_clock_is_off() { api_answers || { ! is_waived Clock && clock_is_off; }; }
+
 await_api() {
   local advice="Check that this machine reaches port 6443 on the control-plane nodes."
   [[ -n $PROXY_IMAGE ]] || advice="Check that controlPlaneEndpoint resolves on this machine and leads to port 6443 of the control-plane nodes."
-  await 120 "the API at $API_ENDPOINT" "$advice" api_answers
+  await 120 "the API at $API_ENDPOINT" "$advice" api_answers_or_clock_is_off
+  check_clock
+  stop_on_problems
 }

@@ -2,11 +2,15 @@
 
 RESTORE=$STATE/restore
 
-step_backup() {
-  begin backup
+begin_on_member() {
+  begin "$1"
   use_stage
   read_marker
   is_state member && [[ $(cluster_id "$PKI/ca.crt") == "$CLUSTER_ID" ]] || die "the machine is not a member of this cluster."
+}
+
+step_backup() {
+  begin_on_member backup
   take_backup manual 3
   report archive "$ARCHIVE"
 }
@@ -101,7 +105,7 @@ enter_in_ledger() {
 lift_own_fence() { within 300 api_is_ready && lift_fences "$NODE_NAME"; }
 
 step_restore() {
-  local name lifting waived=(--ignore-preflight-errors DirAvailable--var-lib-etcd)
+  local name lifting
   begin_recovery restore
   say "starting the control plane from the backup"
   install_node joining
@@ -111,10 +115,9 @@ step_restore() {
   install -d -m 700 /var/lib/etcd
   cp -a "$RESTORE/etcd/member" /var/lib/etcd/
   update_proxy "$NODE_IP"
-  ! has all "${IGNORED[@]}" || waived=()
   lift_own_fence &
   lifting=$!
-  kubeadm_init "${waived[@]}" || {
+  kubeadm_init || {
     kill "$lifting" || true
     show_journal kubelet
     die "kubeadm could not start the restored control plane. Remove the cause and run restore again."

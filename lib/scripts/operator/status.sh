@@ -16,7 +16,7 @@ report_drift() {
     systemctl -q is-active "$unit" || report stopped "$unit"
   done
   for unit in "${TIMERS[@]}"; do
-    case $unit in *-renew.timer | *-backup.timer) ! systemctl -q is-failed "${unit%.timer}" || report failed "${unit%.timer}" ;; esac
+    case $unit in *-renew.timer | *-backup.timer | *-defragment.timer) ! systemctl -q is-failed "${unit%.timer}" || report failed "${unit%.timer}" ;; esac
   done
 }
 
@@ -45,6 +45,7 @@ report_etcd() {
   fi
   for pod in "${STATIC_PODS[@]}"; do static_pod_is_healthy "$pod" || report unhealthy "$pod"; done
   etcd_answers || return 0
+  report etcdSize "${OWN_ETCD[DBSize]} ${OWN_ETCD[DBSizeInUse]} $(etcd_quota)"
   for alarm in $(etcd_alarms); do report alarm "$alarm"; done
   if [[ ${OWN_ETCD[IsLearner]} == true ]]; then
     report etcd learner
@@ -57,15 +58,32 @@ report_etcd() {
 
 # Each as the seconds until it expires and the seconds of its whole life.
 report_certificates() {
-  local file end files=(/var/lib/kubelet/pki/kubelet-*-current.pem "$PKI"/*.crt "$PKI"/etcd/*.crt)
+  local file end files=("${KUBELET_PKI:-/var/lib/kubelet/pki}"/kubelet-*-current.pem "$PKI"/*.crt "$PKI"/etcd/*.crt)
   for file in "${files[@]}"; do
     end=$(certificate_time "$file" end)
     report certificate "$((end - $(date +%s))) $((end - $(certificate_time "$file" start))) $file"
   done
 }
 
-step_status() {
+# What `prepare` checks of a new machine can go wrong later too.
+report_site() {
+  local fault
+  fault=$(resolver_fault)
+  [[ -z $fault ]] || is_waived Resolver || report resolver "$fault $RESOLVER_CURE"
+  [[ ! -e $FLANNEL_LEASE ]] || is_waived MTU || report mtu "$(mtu_at "${MARKER[ip]}")"
+  if [[ -n $(our_flannel_containers) ]] && read_pod_range && { ! flannel_knows_range || bridge_is_stale; }; then
+    report staleRange "$POD_RANGE"
+  fi
+}
+
+report_control_plane() {
   local archive
+  report_etcd
+  report_unfinished_removals
+  for archive in "$BACKUPS"/*.tar.gz; do report backupAge $(($(date +%s) - $(stat -c %Y "$archive"))); done
+}
+
+step_status() {
   begin_unlogged status
   use_stage
   read_marker
@@ -77,8 +95,8 @@ step_status() {
   if stage_is_unapplied; then report unapplied yes; fi
   report_drift
   report_certificates
-  [[ $ROLE == control-plane ]] || return 0
-  report_etcd
-  report_unfinished_removals
-  for archive in "$BACKUPS"/*.tar.gz; do report backupAge $(($(date +%s) - $(stat -c %Y "$archive"))); done
+  report_site
+  [[ $ROLE == worker ]] || report_control_plane
+  # Last, since it is compared with the time at which the answer arrives.
+  is_waived Clock || report clock "$(date +%s)"
 }

@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { agreementProblems } from "../../../lib/cli/agreement";
 import { healthOf } from "../../../lib/cli/health";
 import { table } from "../../../lib/cli/status";
 import { Report } from "../../../lib/model/step-text";
@@ -24,5 +25,50 @@ describe("a member whose last run did not finish", () => {
 
   it("is told from one that was changed by hand", () => {
     expect(health(...DRIFT).problems).toEqual(Array(2).fill(expect.stringContaining("a new reconcile")));
+  });
+});
+
+describe("etcd's size", () => {
+  const sized = (mebibytes, quota = 2048) => health(`etcdSize=${mebibytes * 2 ** 20} 1 ${quota * 2 ** 20}`);
+
+  it("is shown against its quota, if it has one", () => {
+    expect(table([sized(12)])).toContain(" 12 MiB / 2 GiB ");
+    expect(table([sized(1536, -1)])).toMatch(/ 1\.5 GiB +\d/);
+  });
+
+  it("is a problem from 85% of the quota", () => {
+    expect(sized(1740).problems).toEqual([]);
+    expect(sized(1741).problems).toEqual([
+      expect.stringContaining("85% of its quota. Run npx pulumi-kubeadm defragment"),
+    ]);
+  });
+});
+
+describe("nodes that disagree", () => {
+  const node = (name, ...lines) => ({
+    name,
+    isControlPlane: name.startsWith("cp"),
+    answer: { kind: "done", receivedAt: 5000, report: new Report([...lines, "cluster=abc"].join("\n")) },
+  });
+
+  it("are measured against most of the control plane, and not against the operator's clock", () => {
+    const nodes = [
+      node("cp1", "clock=700"),
+      node("cp2", "clock=1000"),
+      node("cp3", "clock=1001"),
+      node("w1", "clock=1060"),
+    ];
+    expect(agreementProblems(nodes)).toEqual([expect.stringMatching(/^cp1: Its clock is 300 s behind/)]);
+  });
+
+  it("are named for their MTU, unless they report none or are in another cluster", () => {
+    const nodes = [
+      node("cp1", "mtu=1500"),
+      node("w1", "mtu=9001"),
+      node("w2", "mtu="),
+      node("w3"),
+      node("w4", "mtu=1400", "cluster=other"),
+    ];
+    expect(agreementProblems(nodes)).toEqual([expect.stringMatching(/^w1: Its MTU is 9001 and the cluster's 1500/)]);
   });
 });

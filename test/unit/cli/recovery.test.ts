@@ -118,7 +118,10 @@ describe("a machine's health", () => {
     [[...FINE, "ready=True", "unhealthy=etcd"], "etcd is not healthy"],
     [[...FINE, "ready=True", `certificate=${20 * DAY} ${365 * DAY} /b.crt`], "/b.crt expires in 20 days. To renew"],
     [[...FINE, "ready=True", `certificate=-1 ${3650 * DAY} /ca.crt`], "has expired. A CA"],
-    [[...FINE, "ready=True", "alarm=NOSPACE"], "it is full, and takes no writes. Raise quota-backend-bytes"],
+    [
+      [...FINE, "ready=True", "alarm=NOSPACE"],
+      "it is full, and takes no writes. Run npx pulumi-kubeadm defragment, or raise quota-backend-bytes",
+    ],
     [[...FINE, "ready=True", "alarm=CORRUPT"], "etcd has the alarm CORRUPT. See etcdctl alarm list"],
     [[...FINE, "ready=True", "cordoned=yes"], "A run cordoned it and did not finish"],
     [["cluster=other"], "another cluster"],

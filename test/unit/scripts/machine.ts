@@ -5,6 +5,7 @@ import { delimiter, join, resolve } from "node:path";
 import { expect } from "vitest";
 import { clusterScripts, PROOF_SCRIPTS, REMOVAL_SCRIPTS } from "../../../lib/steps/membership";
 import { NODE_SCRIPTS } from "../../../lib/steps/node-scripts";
+import { OPERATOR_SCRIPTS } from "../../../lib/steps/on-node";
 import { shell } from "./shell";
 
 const TOOLS =
@@ -14,13 +15,16 @@ const TOOLS =
     .map((tool) => [tool, process.env.PATH.split(delimiter).find((folder) => existsSync(join(folder, tool)))]);
 
 const inCluster = (role, shared, own = []) => clusterScripts({ role }, shared, own);
-const OPERATOR = ["cluster/nodes", "cluster/fences", "operator/settings", "operator/status", "operator/recovery"];
 const PROGRAMS = {
   worker: NODE_SCRIPTS.worker,
   "control-plane": NODE_SCRIPTS["control-plane"],
-  operator: [...NODE_SCRIPTS["control-plane"], ...OPERATOR],
-  "pool admit": inCluster("worker", ["cluster/admit"]),
-  "control-plane admit": inCluster("control-plane", ["cluster/admit"], ["cluster/admit-control-plane"]),
+  operator: OPERATOR_SCRIPTS,
+  "pool admit": inCluster("worker", ["cluster/newcomers", "cluster/admit"]),
+  "control-plane admit": inCluster(
+    "control-plane",
+    ["cluster/newcomers", "cluster/admit"],
+    ["cluster/admit-control-plane"],
+  ),
   settle: inCluster(
     "control-plane",
     [...PROOF_SCRIPTS, "cluster/settle"],

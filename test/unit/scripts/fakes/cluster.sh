@@ -2,7 +2,7 @@
 # The program's list, the ledger and the API. Each KEY=VALUE changes a node from a healthy, settled member.
 
 declare -gA NONCE_OF=() ADDRESS_OF=() NAME_AT=() CLUSTER_OF=() PROVIDER_OF=() STAMP_OF=() PREPARED_AT=() DRAIN_DUE=()
-declare -gA TAINTS_OF=() TOKEN_OF=() OWNED=() ENTRY=()
+declare -gA TAINTS_OF=() TOKEN_OF=() MTU_OF=() OWNED=() ENTRY=()
 NODES=() OFFLINE=() COMPONENT=pool MAX_UNAVAILABLE=1 LANES=1 DRAIN_TIMEOUT=600 DRAIN_FORCE=no DELETED_WITH=""
 API=$PWD/api API_IS=up LEDGER_IS=there PODS="" EVICTION=allowed
 mkdir -p "$API/nodes"
