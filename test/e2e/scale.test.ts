@@ -25,8 +25,12 @@ describe("a cluster of many Node objects", () => {
   /** What a pool's `prepare` steps would have found, had there been machines. */
   function membership(machines, stamp, args = {}) {
     const { cluster } = stack.outputs;
-    // No kubelet is there to serve with a certificate.
-    const group = { role: "worker", cluster: { ...cluster, signKubeletCertificates: false }, args };
+    // No kubelet is there to serve with a certificate, or to run a pod.
+    const group = {
+      role: "worker",
+      cluster: { ...cluster, signKubeletCertificates: false },
+      args: { ...args, ignorePreflightErrors: ["PodNetwork"] },
+    };
     const nodes = machines.map(({ name, address, id }) => ({
       plan: nodePlan(group, name, { host: address }),
       facts: { nonce: id.repeat(5), stamp, nodeIP: address, token: `${id}.0123456789abcdef`, drainDue: false },
