@@ -123,6 +123,7 @@ export interface NodeSettings {
   taints?: Input<Taint[]>;
   /**
    * Files to keep on the machine, by absolute path, at most 1 MiB in all. A change restarts what mounts the file.
+   * One in `/etc/kubernetes/manifests` is a static pod.
    * @default {}
    */
   files?: Input<Record<string, Input<HostFile>>>;

@@ -42,7 +42,7 @@ it("keeps keys and values in containerd's configuration", () => {
     const text = fileOf(workerNode({ containerdConfig: { debug: { [key]: value } } }), "/config.toml");
     const { debug, ...rest } = parseToml(text);
     expect({ ...debug }).toEqual({ [key]: value });
-    expect(Object.keys(rest).sort()).toEqual(["plugins", "version"]);
+    expect(Object.keys(rest).sort()).toEqual(["imports", "plugins", "version"]);
   });
 });
 
