@@ -82,7 +82,7 @@ function hopFiles(hop: Hop, login: Login, args: string[]): SshFile[] {
     "#!/bin/sh",
     "case $1 in",
     `"Enter passphrase"*) cat ${hop}.passphrase ;;`,
-    `*[Cc]urrent*password* | *"old password"*) echo "The password has expired." >>${hop}.log; exit 1 ;;`,
+    `*[Cc]"urrent password"* | *"(current) UNIX password"* | *"old password"*) echo "The password has expired." >>${hop}.log; exit 1 ;;`,
     `*) echo >>${hop}.sent; cat ${hop}.password ;;`,
     "esac\n",
   ].join("\n");

@@ -21,10 +21,14 @@ remove_pods() {
   for id in $(ctr -n k8s.io containers list -q); do ctr -n k8s.io containers delete "$id" || true; done
 }
 
+# Prints them as findmnt does, with blanks and the like as escapes, and the innermost first.
 mounts_below() {
-  local folder
+  local folder mount path
   folder=$(readlink -f "$1")
-  findmnt -rno TARGET | { grep -F "$folder/" || true; } | sed -n "\\|^$folder/|p" | sort -r
+  findmnt -rno TARGET | sort -r | while read -r mount; do
+    printf -v path %b "$mount"
+    if [[ $path == "$folder"/* ]]; then echo "$mount"; fi
+  done
 }
 
 # empty_folder PATH [FIND_TEST...]. A volume that is still mounted holds somebody's data, so nothing is deleted while one is.
@@ -32,10 +36,10 @@ mounts_below() {
 empty_folder() {
   local mount
   [[ -d $1 ]] || return 0
-  for mount in $(mounts_below "$1"); do
+  while read -r mount; do
     mount=$(printf '%b' "$mount")
     limited 30 umount "$mount" || umount --lazy "$mount" || true
-  done
+  done < <(mounts_below "$1")
   [[ -z $(mounts_below "$1") ]] || die "$(mounts_below "$1" | sed -n 1p) cannot be unmounted, so $1 was not emptied. Unmount it and try again."
   find "$1/" -xdev -mindepth 1 ! -path "$1/lost+found" "${@:2}" -delete
   rmdir "$1" 2>/dev/null || true

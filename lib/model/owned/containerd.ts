@@ -39,7 +39,7 @@ export const CONTAINERD_RULES: Rule[] = [
 function whereItWent(path: string[]): string {
   const key = path.at(-1) as string;
   if (key === "sandbox_image") return "the pause image follows imageRepository, so remove it";
-  return `write ${pathText(["plugins", ...(MOVED_TO_IMAGES.includes(key) ? [IMAGES, key] : [RUNTIME, ...path])])}`;
+  return `remove it to keep what runs now, or write ${pathText(["plugins", ...(MOVED_TO_IMAGES.includes(key) ? [IMAGES, key] : [RUNTIME, ...path])])}`;
 }
 
 function oldKeyProblems(config: unknown): Problem[] {

@@ -117,6 +117,21 @@ explain_dns() {
   fault "$1" "a pod there gets no answer from cluster DNS. $cause"
 }
 
+# A pool's cure comes after the control plane's `settle`, which must therefore not fail for what lies with a pool.
+are_in_pools() {
+  local name
+  [[ $ROLE != worker && $PROBE_SET != status ]] && (($#)) || return
+  for name in "$@"; do [[ -n ${OTHER_OWNER[$name]:-} ]] || return; done
+}
+
+dns_runs_in_pools() {
+  read_dns_pods
+  # shellcheck disable=SC2086
+  are_in_pools $DNS_NODES
+}
+
+may_lie_with_pool() { if [[ $1 == dns/* ]]; then dns_runs_in_pools; else are_in_pools "${NEXT_IN_RING[${1#*/}]}"; fi; }
+
 explain_checks() {
   local check name explained=() more=()
   read_probes
@@ -125,6 +140,8 @@ explain_checks() {
     echo "$check: $(cut -c1-300 "$WORK/$check")"
     if ! grep -q "exit code" "$WORK/$check" || ! probe_is "$name" Running || ! probe_is "${NEXT_IN_RING[$name]}" Running; then
       doubt "The network of $name was not proved, because no command could be run in its pod: $(sed -n 1p "$WORK/$check" | cut -c1-300)"
+    elif may_lie_with_pool "$check"; then
+      doubt "The network of $name was not proved: a request from a pod there to a pool's node failed. If the pool's run does not mend that, see: npx pulumi-kubeadm status --network"
     elif has "$name" "${explained[@]}" "${more[@]}"; then
       continue
     elif ((${#explained[@]} < FAULTS_TO_EXPLAIN)); then

@@ -27,9 +27,11 @@ probe_policy() {
   printf '"policyTypes":["Ingress","Egress"],"ingress":[{}],"egress":[{}]}}\n'
 }
 
+probes_were_refused() { grep -qE 'Forbidden|Invalid|is invalid|denied|calling webhook' "$WORK/probe-errors"; }
+
 apply_probes() {
   kube_once "${APPLY[@]}" "$WORK/probes.json" -o name 2>"$WORK/probe-errors" && return
-  grep -qE 'Forbidden|Invalid|is invalid|denied' "$WORK/probe-errors" || { cat "$WORK/probe-errors" >&2 && return 1; }
+  probes_were_refused || { cat "$WORK/probe-errors" >&2 && return 1; }
 }
 
 # start_probes NODE... is false if the cluster does not allow them. A run that was cut off may have left some.
@@ -43,7 +45,7 @@ start_probes() {
     for name in "$@"; do probe_pod "$name"; done
   } >"$WORK/probes.json"
   within 60 apply_probes || die "the cluster took no pods with which to prove the network. Run pulumi up again once the API works."
-  grep -qE 'Forbidden|Invalid|is invalid|denied' "$WORK/probe-errors" || return 0
+  probes_were_refused || return 0
   doubt "The network was not proved, because the cluster refuses the pods that do it: $(sed -n 1p "$WORK/probe-errors" | cut -c1-300)"
   return 1
 }

@@ -35,7 +35,7 @@ report_expiry() {
 
 finish_control_plane() {
   local name digests=()
-  if [[ $DNS == yes && $OUR_NETWORK == yes && $DNS_CAN_RUN == yes ]]; then
+  if [[ $DNS == yes && $OUR_NETWORK == yes && $DNS_CAN_RUN == yes ]] && ! dns_runs_in_pools; then
     await 300 "CoreDNS to run" "See: kubectl -n kube-system describe pods -l k8s-app=kube-dns" dns_answers
   fi
   for name in "${!ADD_ON_DIGEST[@]}"; do digests+=("$name:${ADD_ON_DIGEST[$name]}"); done

@@ -135,7 +135,6 @@ await_service() {
 require_working_network() {
   local name text
   ! is_waived PodNetwork || return 0
-  PROBE_SET=$(ledger_name)
   # For a witness of another component.
   PAUSE_IMAGE=$(sed -n 's/^declare -- PAUSE_IMAGE="\(.*\)"$/\1/p' "$STATE/staged/${MARKER[name]}/node.sh")
   prove_network "${TOUCHED[@]}"
@@ -167,6 +166,7 @@ step_settle() {
   begin_on_cluster settle
   say "settling $COMPONENT"
   open_ledger
+  PROBE_SET=$(ledger_name)
   require_nodes
   check_provider_ids
   stop_on_problems

@@ -122,6 +122,8 @@ upload_configuration() {
 
 update_control_plane() {
   local pod
+  # The drain may have taken minutes.
+  if has etcd "${RESTARTS[@]}"; then require_spare_vote; fi
   for pod in "${RESTARTS[@]}"; do set_pending "$pod"; done
   if differs files; then apply_group files; fi
   renew_certificates_if_due

@@ -32,7 +32,7 @@ upgrade_kubelet() {
   fi
   if resource_policy_moves; then
     systemctl stop kubelet
-    rm -f /var/lib/kubelet/{cpu,memory}_manager_state
+    rm -f "$KUBELET_ROOT"/{cpu,memory}_manager_state
   fi
   update_kubelet
   clear_pending kubelet-upgrade

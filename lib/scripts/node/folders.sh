@@ -30,6 +30,8 @@ note_folder() { [[ $2 == "$3" ]] || echo "$2" | write_file "$STATE/folders/$1" 6
 # What another containerd has left in the chosen folder is not ours to wipe.
 note_chosen_folders() {
   local found=("$CONTAINERD_ROOT"/io.containerd.*)
+  # No kubelet of ours has run here yet, so an earlier choice means nothing.
+  if is_state blank adopting; then rm -f "$STATE"/folders/kubelet{,-pki}; fi
   note_folder kubelet "$KUBELET_ROOT" /var/lib/kubelet
   note_folder kubelet-pki "$KUBELET_PKI" /var/lib/kubelet/pki
   ((${#found[@]})) || note_folder containerd "$CONTAINERD_ROOT" /var/lib/containerd

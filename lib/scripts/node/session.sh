@@ -27,11 +27,11 @@ run_kubeadm() { limited 1200 kubeadm "$@"; }
 folders_waiver() { is_waived all || echo --ignore-preflight-errors=DirAvailable--var-lib-etcd,DirAvailable--etc-kubernetes-manifests; }
 
 # Kubelets from 1.35 refuse a flag that kubeadm gave the earlier ones, and only kubeadm 1.35 removes it.
-# kubeadm 1.35.0 in turn fails on a file without flags, so one that changes nothing stands in.
+# kubeadm 1.35.0 in turn fails on a file without flags, so one that our unit gives anyway stands in.
 update_kubeadm_flags() {
   local flags=/var/lib/kubelet/kubeadm-flags.env
   [[ -f $flags ]] || return 0
-  sed -E 's/ ?--pod-infra-container-image=[^ "]*//; s/^(KUBELET_KUBEADM_ARGS=)" *"$/\1"--v=0"/' "$flags" >"$WORK/kubeadm-flags"
+  sed -E 's/ ?--pod-infra-container-image=[^ "]*//; s/^(KUBELET_KUBEADM_ARGS=)" *"$/\1"--hostname-override='"$NODE_NAME"'"/' "$flags" >"$WORK/kubeadm-flags"
   same_text "$WORK/kubeadm-flags" "$flags" || write_file "$flags" 644 <"$WORK/kubeadm-flags"
 }
 

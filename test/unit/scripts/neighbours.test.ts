@@ -1,6 +1,6 @@
 // What the scripts leave to other people's pods, files and disks.
 import { describe, expect, it } from "vitest";
-import { runOn } from "./machine";
+import { attemptOn, runOn } from "./machine";
 
 describe("a drain", () => {
   // Each eviction brings a pod of the same name back to the node, as a StatefulSet that tolerates the cordon does.
@@ -34,6 +34,21 @@ describe("clearing Kubernetes away", () => {
     expect(left("disk", "mkdir -p disk/{lost+found,member}; empty_folder $PWD/disk")).toBe("./lost+found");
   });
 
+  it.each(["my disk", "d[1]"])("deletes nothing below a mount in %j", (name) => {
+    const given = `F="$PWD/${name}"; file "$F/volume/data"; findmnt() { printf '%s\\n' "\${F// /\\\\x20}/volume"; }; failing umount`;
+    expect(attemptOn("wipe", given, 'empty_folder "$F"').failure).toEqual([
+      expect.stringContaining("cannot be unmounted"),
+    ]);
+  });
+
+  it("forgets a folder for the kubelet that was undone before the join", () => {
+    const given =
+      "read_marker; CONTAINERD_ROOT=$PWD KUBELET_PKI=$ROOT/var/lib/kubelet/pki KUBELET_ROOT=/data; note_chosen_folders";
+    const noted = (...code) => runOn("worker", given, ...code, "echo $STATE/folders/kubelet*").stdout;
+    expect(noted()).toMatch(/kubelet$/);
+    expect(noted("KUBELET_ROOT=$ROOT/var/lib/kubelet; note_chosen_folders")).toBe("");
+  });
+
   it("takes only Kubernetes' own data from a folder that the user chose", () => {
     const given = `for path in pods/a cpu_manager_state kubelet-client-current.pem io.containerd.content/a mine; do file $PWD/disk/$path; done
       for name in kubelet kubelet-pki containerd; do file $STATE/folders/$name $PWD/disk; done`;
@@ -45,8 +60,8 @@ describe("kubeadm's flags for the kubelet, before an upgrade", () => {
   it.each([
     ["--pod-infra-container-image=r/pause:3.10 --a=b", " --a=b"],
     ["--a=b --pod-infra-container-image=r/pause:3.10", "--a=b"],
-    ["--pod-infra-container-image=r/pause:3.10", "--v=0"],
-    ["", "--v=0"],
+    ["--pod-infra-container-image=r/pause:3.10", "--hostname-override=w1"],
+    ["", "--hostname-override=w1"],
     ["--a=b", "--a=b"],
   ])("go from %j to %j", (before, after) => {
     const given = `F=$ROOT/var/lib/kubelet/kubeadm-flags.env; file $F 'KUBELET_KUBEADM_ARGS="${before}"'; run_kubeadm() { cat $F; }`;

@@ -2,7 +2,7 @@
 import { describe, expect, it } from "vitest";
 import { runOn } from "./machine";
 
-const CLUSTER = `joined cp1; ROLE=worker; node cp1; members w1 w2 w3; DAEMONS="kube-proxy pulumi-kubeadm-flannel" BROKEN=nothing DNS=yes POLICIES=none
+const CLUSTER = `joined cp1; ROLE=worker; node cp1; members w1 w2 w3; DAEMONS="kube-proxy pulumi-kubeadm-flannel" BROKEN=nothing DNS=yes POLICIES=none PROBE_SET=ledger
   succeeding safe_point
   start_probes() { did start "$@"; for name in "$@"; do PROBE[$name/phase]=\${PHASE:-Running} PROBE[$name/address]=$name; done; }
   succeeding read_probes; recorded remove_probes; printing last_probe_event "no sandbox."
@@ -74,7 +74,27 @@ describe("a network that is broken", () => {
     expect(calls.at(-1)).toBe("remove_probes");
   });
 
+  it("holds the control plane up only for its own nodes, since a pool's cure comes later", () => {
+    const alone = `ROLE=control-plane NODES=(cp1) OTHER_OWNER[w1]=pool OTHER_IN_SERVICE[w1]=yes BROKEN='full|svc'`;
+    const dnsOn = (node) => `read_dns_pods() { DNS_NODES=${node} DNS_IS_READY=yes; }`;
+    const kinds = (...given) => prove("cp1", alone, ...given).reports.map((line) => line.split("=")[0]);
+    expect(kinds(dnsOn("w1"))).toEqual(["doubt", "doubt"]);
+    expect(kinds(dnsOn("cp1"))).toEqual(["fault", "doubt"]);
+    expect(kinds(dnsOn("w1"), "PROBE_SET=status")).toEqual(["fault"]);
+  });
+
   it("names a node on which no pod starts", () => {
     expect(prove("w1", "PHASE=Pending").reports[0]).toContain("fault=w1 a pod does not start there. no sandbox.");
   });
 });
+
+it.each(["(Forbidden): violates PodSecurity", "(InternalError): failed calling webhook"])(
+  "only warns where admission says %s",
+  (answer) => {
+    const given = `PROBE_SET=set PAUSE_IMAGE=pause; declare -A PAUSE_OF=(); printing random_hex 1; succeeding delete_probes
+    kube_once() { echo "${answer}" >&2; false; }`;
+    expect(runOn("settle", given, "start_probes w1 || report_doubts").reports).toEqual([
+      expect.stringContaining(answer),
+    ]);
+  },
+);
