@@ -107,6 +107,7 @@ find_restarts() {
 # Decides what to restart, and refuses before anything is touched.
 plan_control_plane() {
   revive_static_pods
+  say "comparing the control plane with its settings"
   render_manifests
   require_stored_data_readable
   find_restarts

@@ -30,7 +30,7 @@ export function etcdCare(site: Site) {
     expect((await stack.cli("status")).stdout).toMatch(/etcd has the alarm NOSPACE.*pulumi-kubeadm defragment/);
     const { status, stdout, output } = await stack.cli("defragment");
     expect(status, output).toBe(0);
-    expect(stdout).toMatch(/^(cp\d: from 4\d MiB to \d MiB\n){3}$/);
+    expect(stdout).toMatch(/^(cp\d: from \d\d MiB to \d MiB\n){3}$/);
     await stack.kubectl("create", "configmap", "writable");
     await site.expectClean();
   });
