@@ -71,7 +71,7 @@ export function componentsOf(exported: string): Component[] {
   const resources: Resource[] = JSON.parse(exported, open).deployment?.resources ?? [];
   const nameOf = ({ urn }: Resource): string => urn.split("::").slice(3).join("::");
   const byParent = new Map(resources.filter((one) => !one.delete).map((one) => [`${one.parent} ${nameOf(one)}`, one]));
-  return resources.flatMap((resource): Component[] => {
+  const components = resources.flatMap((resource): Component[] => {
     const [name, role] = [nameOf(resource), ROLES[resource.type]];
     const child = (step: string): Resource | undefined => byParent.get(`${resource.urn} ${name}/${step}`);
     const [roster, init] = [child("roster")?.outputs?.stdout, child("init")?.outputs?.stdout];
@@ -82,6 +82,8 @@ export function componentsOf(exported: string): Component[] {
     });
     return [{ name, role, clusterId: init && parseIdentity(init).cluster, machines }];
   });
+  // The state has them in the order in which they happened to register.
+  return components.sort((a, b) => a.role.localeCompare(b.role) || a.name.localeCompare(b.name));
 }
 
 export async function readStack({ stack, cwd }: StackOptions): Promise<Component[]> {

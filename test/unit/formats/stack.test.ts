@@ -9,6 +9,14 @@ import { CLUSTER_ID, CONTROL_PLANE, fixture, HOST_KEY, LOGIN, POOL, POOL_MACHINE
 const requestOf = (role) => JSON.parse(decompress(fixture(`request-prepare-${role}.txt`)));
 
 describe("a stored stack", () => {
+  it("gives its control planes first, in whatever order it has them", () => {
+    const exported = JSON.parse(fixture("stack-export.json"));
+    const roles = () => componentsOf(JSON.stringify(exported)).map(({ role }) => role);
+    expect(roles()).toEqual(["control-plane", "worker"]);
+    exported.deployment.resources.reverse();
+    expect(roles()).toEqual(["control-plane", "worker"]);
+  });
+
   it("has its components, their machines and the requests that prepared them", () => {
     const { w1, w2, "w4.example.com": w4 } = POOL_MACHINES;
     const prepared = (name, ownership) => ({ name, prepare: { ...ownership, plan: { name } } });
