@@ -22,7 +22,7 @@ import { claimStep, guardStep, type RosterStep } from "./local-steps";
 import { recordPlans } from "./recorded-plans";
 import { type RemoteStepArgs, remoteStep, type Target } from "./remote-step";
 import { prepareStep, releaseStep } from "./runner-steps";
-import { failUnlessFinished, printedBy } from "./skipped-steps";
+import { failIfSkipped, printedBy } from "./skipped-steps";
 import { summarize, withoutSecrets } from "./summary";
 
 export interface NodeGroupOptions {
@@ -74,6 +74,9 @@ export class NodeGroup {
     const names = byName(Object.keys(args.nodes));
     this.offline = names.filter((node) => args.nodes[node]?.offline);
     const plans = new Map(names.map((node) => [node, this.plan(node)]));
+    // The command plugin would refuse a step whose machine could not be made, in words that name no cause.
+    const hosts = pulumi.all(names.map((node) => args.nodes[node]?.host));
+    void failIfSkipped(hosts.apply(String), parent, options.component);
     const defaultOwner = `${pulumi.getProject()}/${pulumi.getStack()}/${name}`;
     const claim = claimStep(this.childName("claim"), defaultOwner, { parent });
     this.ownership = pulumi
@@ -188,7 +191,7 @@ export class NodeGroup {
       .all([membership, settled])
       .apply(([membership, { leaving }]) => (leaving.length > 0 ? removeInput(membership) : undefined));
     const done = this.release("departed", { member, removal, keep: settled.keep });
-    void failUnlessFinished(done, this.options.parent, this.options.component);
+    void failIfSkipped(done.stdout, this.options.parent, this.options.component);
     const printed = pulumi.all([printedBy(step), done.urn]).apply(([stdout]) => stdout);
     const settlement = pulumi.unsecret(printed.apply(parseSettlement));
     settlement.apply((found) => {

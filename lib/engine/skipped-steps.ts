@@ -19,10 +19,13 @@ export function printedBy({ stdout }: Step): pulumi.Output<string> {
  * With `--continue-on-error`, Pulumi skips the steps behind a failure and goes on to its deletes. Those would end the
  * machines that the skipped steps were to take out of the cluster. A program that fails has nothing deleted.
  */
-export async function failUnlessFinished(last: Step, parent: pulumi.Resource, component: string): Promise<void> {
+export async function failIfSkipped(
+  result: pulumi.Output<unknown>,
+  parent: pulumi.Resource,
+  component: string,
+): Promise<void> {
   if (pulumi.runtime.isDryRun()) return;
   // A step whose input was refused has failed the program already.
-  const printed = await known(last.stdout).catch(() => undefined);
-  if (printed !== UNKNOWN) return;
+  if ((await known(result).catch(() => undefined)) !== UNKNOWN) return;
   return refusal(parent, `${component} did not finish because of another error, so nothing is deleted in this run.`);
 }
