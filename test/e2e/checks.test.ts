@@ -44,7 +44,9 @@ describe("machines and arguments that are not fit for a cluster", () => {
 
   test("fail at the first try where sudo wants a password", async () => {
     await lab.ssh("a", "useradd -m -s /bin/sh guest");
-    expect(await refusal({ ssh: { ...lab.site.ssh, user: "guest" } })).toContain("a: [Sudo] guest cannot use sudo");
+    expect(await refusal({ ssh: { ...lab.site.ssh, user: "guest" } })).toContain(
+      `a (${lab.hosts.a}): [Sudo] guest cannot use sudo without a password`,
+    );
     expect(await sshLogins(lab, "a")).toBe(1);
   });
 

@@ -7,7 +7,7 @@ defragmenting_is_worth_it() {
   local size unused quota
   etcd_answers || return
   size=${OWN_ETCD[DBSize]}
-  unused=$((size - ${OWN_ETCD[DBSizeInUse]}))
+  unused=$((size - OWN_ETCD["DBSizeInUse"]))
   quota=$(etcd_quota)
   ((unused >= 100 * MIB && unused * 2 >= size)) || ((quota > 0 && size * 10 >= quota * 7 && unused * 10 >= size))
 }
@@ -21,7 +21,7 @@ all_members_are_healthy() {
 defragment_own_member() {
   local free needed
   etcd_answers
-  needed=$((OWN_ETCD[DBSizeInUse] * 12 / 10 / MIB + 1))
+  needed=$((OWN_ETCD["DBSizeInUse"] * 12 / 10 / MIB + 1))
   free=$(df -BM --output=avail /var/lib/etcd/ | tail -n 1 | tr -d 'M ')
   ((free >= needed)) || die "defragmenting etcd takes $needed MiB on the disk of /var/lib/etcd, which has $free free. Make room there."
   ((${#HEALTHY_OTHERS[@]} == 0)) || hand_over_leadership "$NODE_IP" "${HEALTHY_OTHERS[0]}"
