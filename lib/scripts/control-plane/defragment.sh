@@ -25,7 +25,7 @@ defragment_own_member() {
   free=$(df -BM --output=avail /var/lib/etcd/ | tail -n 1 | tr -d 'M ')
   ((free >= needed)) || die "defragmenting etcd takes $needed MiB on the disk of /var/lib/etcd, which has $free free. Make room there."
   ((${#HEALTHY_OTHERS[@]} == 0)) || hand_over_leadership "$NODE_IP" "${HEALTHY_OTHERS[0]}"
-  say "defragmenting etcd, which uses $((OWN_ETCD[DBSizeInUse] / MIB)) of its $((OWN_ETCD[DBSize] / MIB)) MiB"
+  say "defragmenting etcd, which uses $((OWN_ETCD["DBSizeInUse"] / MIB)) of its $((OWN_ETCD["DBSize"] / MIB)) MiB"
   ETCD_SECONDS=600 etcd_at "$(etcd_url "$NODE_IP")" defrag
   await 60 "etcd to be healthy again" "See its log with crictl logs." etcd_is_healthy "$NODE_IP"
 }
