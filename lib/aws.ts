@@ -1,11 +1,11 @@
-export type { AwsMachinesArgs } from "./components/aws-machines/args";
-export { AwsMachines } from "./components/aws-machines/aws-machines";
-export { generateAwsMachines } from "./model/aws/generate";
-export { loadAwsMachines } from "./model/aws/load";
+export type { AwsMachinesArgs } from "./aws/args";
+export { AwsMachines } from "./aws/aws-machines";
+export { generateAwsMachines } from "./aws/manifests/generate";
+export { loadAwsMachines } from "./aws/manifests/load";
 export type {
   AwsMachineManifest,
   GenerateAwsMachinesArgs,
   ManifestTaint,
   WriteAwsMachinesOptions,
-} from "./model/aws/manifest";
-export { writeAwsMachines } from "./model/aws/write";
+} from "./aws/manifests/manifest";
+export { writeAwsMachines } from "./aws/manifests/write";

@@ -42,9 +42,9 @@ bundle("aws", "lib/aws.ts");
 bundle("cli", "lib/cli/main.ts");
 bundle("project", "lib/project/main.ts");
 // These two are kept in every stack's state.
-bundle("operator", "lib/operator/main.ts", { minify: true });
-bundle("guard", "lib/operator/guard.ts", { minify: true });
-const runner = bundle("runner", "lib/runner/main.ts");
+bundle("operator", "lib/cluster/local/from-state.ts", { minify: true });
+bundle("guard", "lib/cluster/steps/guard/run.ts", { minify: true });
+const runner = bundle("runner", "lib/cluster/local/from-package.ts");
 writeFileSync("dist/THIRD-PARTY-LICENSES", [...libraries].sort().map(notice).join("\n---\n\n"));
 
 cpSync("lib/scripts", "dist/scripts", { recursive: true });

@@ -5,7 +5,7 @@ import { createReadStream, existsSync } from "node:fs";
 import { mkdir, readFile, rename, rm, stat } from "node:fs/promises";
 import { dirname, join, posix } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { type Download, mirrored, mirrorPath } from "../model/artifacts";
+import { type Download, mirrored, mirrorPath } from "../releases/artifacts";
 
 export interface FetchOptions {
   /** The root of the mirror to fill. */

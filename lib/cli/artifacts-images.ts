@@ -4,8 +4,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { stringify } from "yaml";
-import { ARCHITECTURES, type Arch, bareVersion, kubernetesBinary } from "../model/artifacts";
-import { flannelImages, imagesConfiguration, proxyImage } from "../model/images";
+import { ARCHITECTURES, type Arch, bareVersion, kubernetesBinary } from "../releases/artifacts";
+import { flannelImages, imagesConfiguration, proxyImage } from "../cluster/node/images";
 import { fetchVerified } from "./artifacts-fetch";
 
 export interface Image {

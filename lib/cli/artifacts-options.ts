@@ -1,10 +1,10 @@
-import { whyNotEndpoint } from "../model/addresses";
-import { ARCHITECTURES, type Arch, bareVersion, COMPONENTS } from "../model/artifacts";
-import type { WhyNot } from "../model/formats";
-import { didYouMean, quoted } from "../model/problems";
-import { whyNotExactVersion, whyNotKubernetesVersion } from "../model/versions";
-import { CREDENTIAL_PLUGINS } from "../plugins/catalog";
-import type { CredentialPlugin } from "../plugins/credential-plugin";
+import { whyNotEndpoint } from "../validation/addresses";
+import { ARCHITECTURES, type Arch, bareVersion, COMPONENTS } from "../releases/artifacts";
+import type { WhyNot } from "../validation/formats";
+import { didYouMean, quoted } from "../validation/problems";
+import { whyNotExactVersion, whyNotKubernetesVersion } from "../releases/versions";
+import { CREDENTIAL_PLUGINS } from "../registry/plugins/catalog";
+import type { CredentialPlugin } from "../registry/plugins/credential-plugin";
 
 /** The flags of `artifacts` as commander hands them over, with one more for each credential plugin. */
 export interface Flags extends Record<string, unknown> {

@@ -2,9 +2,9 @@
 import { lstatSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import type { Command } from "commander";
-import { exitOnSignals } from "../operator/ssh";
-import { perform } from "../runner/perform";
-import { readFileInput } from "../steps/on-node";
+import { exitOnSignals } from "../ssh/client";
+import { perform } from "../cluster/shell/perform";
+import { readFileInput } from "../cluster/node/installed-program";
 import { checkArchive } from "./archive";
 import { performOnFirst } from "./on-machine";
 import { addClusterOption, controlPlaneOf, readStack, type StackOptions } from "./stack";

@@ -1,6 +1,6 @@
 // `pulumi-kubeadm defragment`: gives etcd its unused space back, one member at a time.
 import type { Command } from "commander";
-import { exitOnSignals } from "../operator/ssh";
+import { exitOnSignals } from "../ssh/client";
 import { performStep } from "./on-machine";
 import { sizeText } from "./sizes";
 import { addClusterOption, controlPlaneOf, readStack, type StackOptions } from "./stack";

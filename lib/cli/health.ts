@@ -1,6 +1,6 @@
 // Turns what a machine reports into its row of `status`, and says what to do about each problem.
-import type { Role } from "../model/node-plan";
-import type { Report } from "../model/step-text";
+import type { Role } from "../cluster/plan/plan";
+import type { Report } from "../cluster/shell/variables";
 import type { Answer } from "./on-machine";
 import type { Component, StackMachine } from "./stack";
 

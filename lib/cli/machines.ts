@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { generateAwsMachines } from "../model/aws/generate";
-import { loadAwsMachines } from "../model/aws/load";
-import type { GenerateAwsMachinesArgs, WriteAwsMachinesOptions } from "../model/aws/manifest";
-import { writeAwsMachines } from "../model/aws/write";
+import { generateAwsMachines } from "../aws/manifests/generate";
+import { loadAwsMachines } from "../aws/manifests/load";
+import type { GenerateAwsMachinesArgs, WriteAwsMachinesOptions } from "../aws/manifests/manifest";
+import { writeAwsMachines } from "../aws/manifests/write";
 
 interface CreateOptions extends Omit<GenerateAwsMachinesArgs, "rootVolumeGiB">, WriteAwsMachinesOptions {
   rootVolumeGib?: number;

@@ -1,10 +1,10 @@
 // Runs the companion command's steps on a stack's machines.
-import { Report, type Variables } from "../model/step-text";
-import { runOverSsh } from "../operator/ssh";
-import type { Trouble } from "../operator/ssh-outcome";
-import { perform } from "../runner/perform";
-import { operatorInput } from "../steps/on-node";
-import { RUN_STDIN } from "../steps/remote";
+import { Report, type Variables } from "../cluster/shell/variables";
+import { runOverSsh } from "../ssh/client";
+import type { Trouble } from "../ssh/outcome";
+import { perform } from "../cluster/shell/perform";
+import { operatorInput } from "../cluster/node/installed-program";
+import { RUN_STDIN } from "../cluster/shell/program";
 import type { StackMachine } from "./stack";
 
 /** `receivedAt` is by the operator's clock, in seconds. */

@@ -1,11 +1,11 @@
 // `pulumi-kubeadm reset`: wipes machines that a run could not.
 import type { Command } from "commander";
-import type { RemoteProgram, Target } from "../operator/protocol";
-import { callWipe, onEach, type WipeAnswer } from "../operator/remote-calls";
-import { exitOnSignals } from "../operator/ssh";
-import type { Trouble } from "../operator/ssh-outcome";
-import { RUN_STDIN } from "../steps/remote";
-import { wipeProgram } from "../steps/wipe";
+import type { RemoteProgram, Target } from "../cluster/records/roster";
+import { callWipe, onEach, type WipeAnswer } from "../cluster/wipe/call";
+import { exitOnSignals } from "../ssh/client";
+import type { Trouble } from "../ssh/outcome";
+import { RUN_STDIN } from "../cluster/shell/program";
+import { wipeProgram } from "../cluster/wipe/program";
 import { confirm } from "./confirm";
 import { addSshOptions, type SshOptions, targetsOf } from "./ssh-options";
 

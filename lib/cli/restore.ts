@@ -1,13 +1,13 @@
 // `pulumi-kubeadm restore`: starts one control-plane node from a backup, and clears the others for `pulumi up` to join.
 import type { Command } from "commander";
 import * as semver from "semver";
-import { resetCommand } from "../model/ssh-address";
-import type { Report } from "../model/step-text";
-import { onEach } from "../operator/remote-calls";
-import { exitOnSignals } from "../operator/ssh";
-import { perform } from "../runner/perform";
-import { RECEIVE_ARCHIVE } from "../steps/on-node";
-import { prepareInput } from "../steps/prepare";
+import { resetCommand } from "../ssh/address";
+import type { Report } from "../cluster/shell/variables";
+import { onEach } from "../cluster/wipe/call";
+import { exitOnSignals } from "../ssh/client";
+import { perform } from "../cluster/shell/perform";
+import { RECEIVE_ARCHIVE } from "../cluster/node/installed-program";
+import { prepareInput } from "../cluster/steps/prepare/program";
 import { type Archive, checkArchive } from "./archive";
 import { confirm } from "./confirm";
 import { type Answer, ask, performStep } from "./on-machine";

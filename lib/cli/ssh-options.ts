@@ -2,8 +2,8 @@
 import { readFileSync } from "node:fs";
 import { isIPv6 } from "node:net";
 import { type Command, InvalidArgumentError } from "commander";
-import { bareHost, DEFAULT_PORT, DEFAULT_USER } from "../model/ssh-address";
-import type { SshAccess, Target } from "../operator/protocol";
+import { bareHost, DEFAULT_PORT, DEFAULT_USER } from "../ssh/address";
+import type { SshAccess, Target } from "../cluster/records/roster";
 
 export interface SshOptions {
   user: string;

@@ -2,12 +2,12 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import type { Command } from "commander";
-import type { Role } from "../model/node-plan";
-import { decompress } from "../model/step-text";
-import { decodeMemory } from "../operator/encoding";
-import type { Machine, Roster } from "../operator/protocol";
-import type { PrepareRequest } from "../runner/requests";
-import { parseIdentity } from "../steps/on-node";
+import type { Role } from "../cluster/plan/plan";
+import { decompress } from "../cluster/shell/variables";
+import { decodeMemory } from "../cluster/records/memory";
+import type { Machine, Roster } from "../cluster/records/roster";
+import type { PrepareRequest } from "../cluster/records/prepare-request";
+import { parseIdentity } from "../cluster/node/installed-program";
 
 export interface StackOptions {
   stack?: string;

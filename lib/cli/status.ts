@@ -1,7 +1,7 @@
 // `pulumi-kubeadm status`: looks at all of a stack's machines. It changes nothing, but for the pods that --network starts and removes.
 import type { Command } from "commander";
-import { onEach } from "../operator/remote-calls";
-import { exitOnSignals } from "../operator/ssh";
+import { onEach } from "../cluster/wipe/call";
+import { exitOnSignals } from "../ssh/client";
 import { agreementProblems } from "./agreement";
 import { etcdProblems, type Health, healthOf, removalProblems } from "./health";
 import { proveNetworks } from "./network";

@@ -1,7 +1,7 @@
 // The program of the top-level Pulumi.yaml: a cluster from stack config.
 import * as pulumi from "@pulumi/pulumi";
 import { ControlPlane, type ControlPlaneArgs, type NodeArgs, type Ssh, WorkerPool } from "../index";
-import { nodesFrom } from "../model/host-list";
+import { nodesFrom } from "./host-list";
 
 const config = new pulumi.Config();
 

@@ -1,7 +1,7 @@
 // The engine and the package alone, on machines that answer at once.
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { MAX_NODES } from "../../lib/model/validate/shape";
+import { MAX_NODES } from "../../lib/cluster/validate/shape";
 import { startLab } from "../e2e/harness/lab";
 import { eventually } from "../e2e/harness/process";
 import { benchStack, noChange, seconds } from "./measure";

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { INGRESS_IMAGES } from "../../lib/model/ingress-images";
+import { INGRESS_IMAGES } from "../../lib/ingress/images";
 import { TOOLBOX, traces, webServer } from "./harness/cluster";
 import { startLab } from "./harness/lab";
 import { eventually } from "./harness/process";

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { nodePlan } from "../../lib/model/node-plan";
-import { MAX_NODES } from "../../lib/model/validate/shape";
-import { admitInput, parseAdmission } from "../../lib/steps/admit";
-import { RUN_STDIN } from "../../lib/steps/remote";
-import { parseSettlement, settleInput } from "../../lib/steps/settle";
+import { nodePlan } from "../../lib/cluster/plan/plan";
+import { MAX_NODES } from "../../lib/cluster/validate/shape";
+import { admitInput, parseAdmission } from "../../lib/cluster/steps/admit/program";
+import { RUN_STDIN } from "../../lib/cluster/shell/program";
+import { parseSettlement, settleInput } from "../../lib/cluster/steps/settle/program";
 import { allReady, deploy, onNode, pod, readiness, webServer } from "./harness/cluster";
 import { startLab } from "./harness/lab";
 import { eventually } from "./harness/process";

@@ -11,7 +11,7 @@ import ts from "typescript";
 import { expect, it } from "vitest";
 import { parse } from "yaml";
 import * as kubeadm from "../../lib";
-import { known } from "../../lib/engine/known";
+import { known } from "../../lib/pulumi/checked-arguments";
 
 function filesIn(folder) {
   return readdirSync(folder, { withFileTypes: true })

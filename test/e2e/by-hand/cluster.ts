@@ -1,9 +1,9 @@
 // A cluster made as kubeadm's own guide makes one, without the product. `run(machine, script)` runs bash there as root.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { downloads } from "../../../lib/model/artifacts";
-import { quote } from "../../../lib/model/shell-quote";
-import { flannelObjects } from "../../../lib/render/flannel";
+import { downloads } from "../../../lib/releases/artifacts";
+import { quote } from "../../../lib/text/shell-quote";
+import { flannelObjects } from "../../../lib/cluster/pod-network/flannel";
 
 const WAIVED = "--ignore-preflight-errors SystemVerification";
 export const KUBECTL = "kubectl --kubeconfig /etc/kubernetes/admin.conf";

@@ -1,7 +1,7 @@
 import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { loadAwsMachines } from "../../../lib/model/aws/load";
+import { loadAwsMachines } from "../../../lib/aws/manifests/load";
 import { machine, manifestText, scratch } from "./fixtures";
 
 function load(files) {

@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { z } from "zod";
-import { parseManifest } from "../../../lib/model/aws/document";
-import { manifestFields } from "../../../lib/model/aws/rules";
+import { parseManifest } from "../../../lib/aws/manifests/document";
+import { manifestFields } from "../../../lib/aws/manifests/rules";
 import { anyManifest, machine } from "./fixtures";
 
 const schema = JSON.parse(readFileSync("schemas/aws-machine.v1.json", "utf8"));

@@ -2,7 +2,7 @@
 // This follows what the engine and the provider document. It does not prove that they behave so.
 import * as pulumi from "@pulumi/pulumi";
 import { getMonitor, waitForRPCs } from "@pulumi/pulumi/runtime/settings";
-import { known } from "../../../lib/engine/known";
+import { known } from "../../../lib/pulumi/checked-arguments";
 
 const INSTANCE = "aws:ec2/instance:Instance";
 

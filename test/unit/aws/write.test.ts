@@ -2,9 +2,9 @@ import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, renam
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { generateAwsMachines } from "../../../lib/model/aws/generate";
-import { loadAwsMachines } from "../../../lib/model/aws/load";
-import { writeAwsMachines } from "../../../lib/model/aws/write";
+import { generateAwsMachines } from "../../../lib/aws/manifests/generate";
+import { loadAwsMachines } from "../../../lib/aws/manifests/load";
+import { writeAwsMachines } from "../../../lib/aws/manifests/write";
 import { anyMachines, machine, manifestText, pool, scratch } from "./fixtures";
 
 describe("generateAwsMachines", () => {

@@ -15,7 +15,7 @@ import { Command } from "commander";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { checkArchive } from "../../../lib/cli/archive";
 import { register } from "../../../lib/cli/backup";
-import { perform } from "../../../lib/runner/perform";
+import { perform } from "../../../lib/cluster/shell/perform";
 
 vi.mock("node:fs", async (original) => {
   const fs = await original();
@@ -29,8 +29,8 @@ vi.mock("../../../lib/cli/on-machine", () => ({
   performOnFirst: async ([machine]) => [machine, { one: () => "/backups/now.tar.gz" }],
 }));
 vi.mock("../../../lib/cli/archive", () => ({ checkArchive: vi.fn(() => ({ version: "1.37.3" })) }));
-vi.mock("../../../lib/operator/ssh", () => ({ exitOnSignals: () => {} }));
-vi.mock("../../../lib/runner/perform", () => ({ perform: vi.fn() }));
+vi.mock("../../../lib/ssh/client", () => ({ exitOnSignals: () => {} }));
+vi.mock("../../../lib/cluster/shell/perform", () => ({ perform: vi.fn() }));
 
 let folder: string;
 let file: string;

@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { agreementProblems } from "../../../lib/cli/agreement";
 import { healthOf } from "../../../lib/cli/health";
 import { table } from "../../../lib/cli/status";
-import { Report } from "../../../lib/model/step-text";
+import { Report } from "../../../lib/cluster/shell/variables";
 
 const component = { name: "main", role: "control-plane", clusterId: "abc", machines: [{ name: "cp1", host: "h" }] };
 const FINE = ["cluster=abc", "kubelet=1.36.8", "ready=True", "etcd=leader", "certificate=9000000 9000000 /a.crt"];

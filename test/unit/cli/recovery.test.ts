@@ -7,7 +7,7 @@ import { checkArchive } from "../../../lib/cli/archive";
 import { etcdProblems, healthOf } from "../../../lib/cli/health";
 import { planRestore } from "../../../lib/cli/restore";
 import { controlPlaneOf } from "../../../lib/cli/stack";
-import { Report } from "../../../lib/model/step-text";
+import { Report } from "../../../lib/cluster/shell/variables";
 
 const says = (...lines) => ({ kind: "done", report: new Report(lines.join("\n")) });
 const DAY = 86_400;

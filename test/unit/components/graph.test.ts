@@ -1,8 +1,8 @@
 import * as pulumi from "@pulumi/pulumi";
 import { beforeAll, describe, expect, it, vi } from "vitest";
-import { known } from "../../../lib/engine/known";
-import { decompress } from "../../../lib/model/step-text";
-import { NEWEST_MINOR } from "../../../lib/model/versions";
+import { known } from "../../../lib/pulumi/checked-arguments";
+import { decompress } from "../../../lib/cluster/shell/variables";
+import { NEWEST_MINOR } from "../../../lib/releases/versions";
 import { privateKey } from "../model/arguments";
 import { CA_KEY, CLIENT_KEY, deploy, isSecret, nodes, TOKEN, waitsFor } from "./stack";
 

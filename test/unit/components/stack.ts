@@ -1,8 +1,8 @@
 import * as pulumi from "@pulumi/pulumi";
 import { getMonitor, waitForRPCs } from "@pulumi/pulumi/runtime/settings";
 import { ControlPlane, WorkerPool } from "../../../lib/index";
-import { encodeMemory } from "../../../lib/operator/encoding";
-import { emptyRoster } from "../../../lib/operator/roster";
+import { encodeMemory } from "../../../lib/cluster/records/memory";
+import { emptyRoster } from "../../../lib/cluster/steps/roster/memory";
 import { certificate, privateKey } from "../model/arguments";
 
 export const TOKEN = "abcdef.0123456789abcdef";

@@ -1,8 +1,8 @@
 import * as pulumi from "@pulumi/pulumi";
 import { beforeAll, expect, it } from "vitest";
-import { checked, known } from "../../../lib/engine/known";
-import { UNKNOWN } from "../../../lib/model/problems";
-import { controlPlaneProblems } from "../../../lib/model/validate/control-plane";
+import { checked, known } from "../../../lib/pulumi/checked-arguments";
+import { UNKNOWN } from "../../../lib/validation/problems";
+import { controlPlaneProblems } from "../../../lib/cluster/validate/control-plane";
 
 let resource: pulumi.Resource;
 beforeAll(async () => {

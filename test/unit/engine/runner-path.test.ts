@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSyn
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
-import { runnerPath } from "../../../lib/engine/runner-path";
+import { runnerPath } from "../../../lib/cluster/commands/package-link";
 import { builtFile } from "../../../lib/package-files";
 
 vi.mock("../../../lib/package-files");

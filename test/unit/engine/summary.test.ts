@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import * as pulumi from "@pulumi/pulumi";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { summarize, withoutSecrets } from "../../../lib/engine/summary";
+import { summarize, withoutSecrets } from "../../../lib/cluster/steps/prepare/summary";
 import { awkwardText, seeded } from "../arbitraries";
 
 const PASSWORD = "correct-horse";

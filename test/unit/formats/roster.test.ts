@@ -1,11 +1,11 @@
 // The roster's memory of version 0.1.0, in today's step.
 import { afterEach, expect, it, vi } from "vitest";
-import { decodeMemory } from "../../../lib/operator/encoding";
-import { recordRoster } from "../../../lib/operator/roster-step";
-import { runOverSsh } from "../../../lib/operator/ssh";
+import { decodeMemory } from "../../../lib/cluster/records/memory";
+import { recordRoster } from "../../../lib/cluster/steps/roster/run";
+import { runOverSsh } from "../../../lib/ssh/client";
 import { fixture, POOL, POOL_MACHINES } from "./fixtures";
 
-vi.mock("../../../lib/operator/ssh", () => ({ runOverSsh: vi.fn(async () => ({ kind: "done", stdout: "" })) }));
+vi.mock("../../../lib/ssh/client", () => ({ runOverSsh: vi.fn(async () => ({ kind: "done", stdout: "" })) }));
 afterEach(() => void vi.unstubAllEnvs());
 
 async function recorded(memory) {

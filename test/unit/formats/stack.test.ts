@@ -1,9 +1,9 @@
 // A stack of version 0.1.0 as the companion command reads it, and the requests from which `restore` prepares a machine.
 import { describe, expect, it } from "vitest";
 import { componentsOf } from "../../../lib/cli/stack";
-import { decompress } from "../../../lib/model/step-text";
-import { managedFiles, prepareInput } from "../../../lib/steps/prepare";
-import { compress } from "../../../lib/steps/remote";
+import { decompress } from "../../../lib/cluster/shell/variables";
+import { managedFiles, prepareInput } from "../../../lib/cluster/steps/prepare/program";
+import { compress } from "../../../lib/cluster/shell/program";
 import { CLUSTER_ID, CONTROL_PLANE, fixture, HOST_KEY, LOGIN, POOL, POOL_MACHINES } from "./fixtures";
 
 const requestOf = (role) => JSON.parse(decompress(fixture(`request-prepare-${role}.txt`)));

@@ -2,12 +2,12 @@
 import { brotliCompressSync, brotliDecompressSync } from "node:zlib";
 import * as pulumi from "@pulumi/pulumi";
 import { describe, expect, it } from "vitest";
-import { known } from "../../../lib/engine/known";
-import { claimStep } from "../../../lib/engine/local-steps";
-import { decodeMemory, unpack } from "../../../lib/operator/encoding";
-import { departuresOf, planDestroy } from "../../../lib/operator/roster";
-import { planRelease } from "../../../lib/runner/release-plan";
-import { parseIdentity } from "../../../lib/steps/on-node";
+import { known } from "../../../lib/pulumi/checked-arguments";
+import { claimStep } from "../../../lib/cluster/commands/from-state";
+import { decodeMemory, unpack } from "../../../lib/cluster/records/memory";
+import { departuresOf, planDestroy } from "../../../lib/cluster/steps/roster/memory";
+import { planRelease } from "../../../lib/cluster/steps/release/plan";
+import { parseIdentity } from "../../../lib/cluster/node/installed-program";
 import { CLUSTER_ID, fixture, HOST_KEY, jsonFixture, LOGIN, NONCES, POOL, POOL_MACHINES } from "./fixtures";
 
 const ROSTER_ID = "88925aa6-1e74-4e8f-8d5c-bc7aff9f4d29";

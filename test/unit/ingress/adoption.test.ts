@@ -1,7 +1,7 @@
 import * as k8s from "@pulumi/kubernetes";
 import { waitForRPCs } from "@pulumi/pulumi/runtime/settings";
 import { expect, test, vi } from "vitest";
-import { NginxIngress } from "../../../lib/components/nginx-ingress/nginx-ingress";
+import { NginxIngress } from "../../../lib/ingress/nginx-ingress";
 import { declare } from "../components/stack";
 
 // An SDK before 4.29 drops upsertExistingObjects, so a provider's arguments are noted before the SDK sees them.

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { createPrivateKey, X509Certificate } from "node:crypto";
 import { expect, test } from "vitest";
-import { KEYS_PROGRAM, webhookCertificate } from "../../../lib/render/ingress/certificate";
+import { KEYS_PROGRAM, webhookCertificate } from "../../../lib/ingress/objects/certificate";
 
 const YEAR = 365 * 86_400_000;
 const HOST = `ingress-nginx-controller-admission.${"n".repeat(63)}.svc`;

@@ -1,6 +1,6 @@
 import * as pulumi from "@pulumi/pulumi";
 import { afterEach, expect, test, vi } from "vitest";
-import { Installation } from "../../../lib/components/nginx-ingress/installation";
+import { Installation } from "../../../lib/ingress/resources/installation";
 import { install, isSecret, mockStack, resolved, warnings } from "./stack";
 
 afterEach(() => vi.useRealTimers());

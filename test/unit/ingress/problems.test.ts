@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { isDnsLabel } from "../../../lib/model/addresses";
-import { ingressNames, shortLabel } from "../../../lib/model/ingress";
-import { ingressWarnings } from "../../../lib/model/ingress-controllers";
-import { imageVersion } from "../../../lib/model/ingress-images";
-import { ingressProblems } from "../../../lib/model/ingress-problems";
-import { pathText, UNKNOWN } from "../../../lib/model/problems";
+import { isDnsLabel } from "../../../lib/validation/addresses";
+import { ingressNames, shortLabel } from "../../../lib/ingress/settings";
+import { ingressWarnings } from "../../../lib/ingress/validate/controllers";
+import { imageVersion } from "../../../lib/ingress/images";
+import { ingressProblems } from "../../../lib/ingress/validate/arguments";
+import { pathText, UNKNOWN } from "../../../lib/validation/problems";
 
 const said = (args) => ingressProblems(args).map(({ path, message }) => `${pathText(path)} ${message}`);
 const flag = (name, value = "x") => ({ extraArgs: [{ name, value }] });

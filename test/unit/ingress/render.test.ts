@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { ingressSettings } from "../../../lib/model/ingress";
-import { probeMetadata, webhooks } from "../../../lib/render/ingress/admission";
-import { podTemplate, scoutSpec } from "../../../lib/render/ingress/pod";
-import { serviceSpec } from "../../../lib/render/ingress/services";
-import { daemonSetSpec, deploymentSpec } from "../../../lib/render/ingress/workload";
+import { ingressSettings } from "../../../lib/ingress/settings";
+import { probeMetadata, webhooks } from "../../../lib/ingress/objects/webhook";
+import { podTemplate, scoutSpec } from "../../../lib/ingress/objects/pod";
+import { serviceSpec } from "../../../lib/ingress/objects/services";
+import { daemonSetSpec, deploymentSpec } from "../../../lib/ingress/objects/workload";
 
 const references = { configMaps: { config: "settings" }, certificateSecret: "certificate" };
 const pod = (args) => podTemplate(ingressSettings(args), references).spec;

@@ -1,6 +1,6 @@
 import { generateKeyPairSync } from "node:crypto";
 import { rootCertificates } from "node:tls";
-import { pathText } from "../../../lib/model/problems";
+import { pathText } from "../../../lib/validation/problems";
 
 export const certificate = `${rootCertificates[0]}\n`;
 export const privateKey = generateKeyPairSync("ed25519").privateKey.export({ type: "pkcs8", format: "pem" }).toString();

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { flagDifferences, flagsOf, settingDifferences } from "../../../lib/model/differences";
+import { flagDifferences, flagsOf, settingDifferences } from "../../../lib/cluster/adoption/differences";
 
 test("reads flags in each of their spellings", () => {
   expect(flagsOf(["kubelet", "--a=1=2", "--b", "two", "--c", "--d="])).toEqual([

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { initTarget, memberTarget, twinProblems } from "../../../lib/model/facts";
+import { initTarget, memberTarget, twinProblems } from "../../../lib/cluster/steps/prepare/facts";
 
 const machines = (given) =>
   Object.fromEntries(

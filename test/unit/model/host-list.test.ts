@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
-import { nodesFrom } from "../../../lib/model/host-list";
-import { controlPlaneProblems } from "../../../lib/model/validate/control-plane";
+import { nodesFrom } from "../../../lib/project/host-list";
+import { controlPlaneProblems } from "../../../lib/cluster/validate/control-plane";
 
 it.each([
   "192.0.2.1,192.0.2.2",

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { laneCount, predecessors } from "../../../lib/model/lanes";
+import { laneCount, predecessors } from "../../../lib/cluster/plan/lanes";
 import { seeded } from "../arbitraries";
 
 const names = fc.uniqueArray(fc.stringMatching(/^[a-c0-9-]{1,4}$/), { maxLength: 30 });

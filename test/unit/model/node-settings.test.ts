@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { merge, nodeSettings } from "../../../lib/model/node-settings";
+import { merge, nodeSettings } from "../../../lib/cluster/plan/node-settings";
 
 const taints = [{ key: "a", effect: "NoSchedule" as const }];
 

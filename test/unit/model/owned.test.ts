@@ -1,13 +1,13 @@
 // Each setting that meets the package's own, with a value that is refused and a near neighbour that works.
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { CONTAINERD_RULES } from "../../../lib/model/owned/containerd";
-import { KUBELET_FIELD_RULES, KUBELET_FLAG_RULES } from "../../../lib/model/owned/kubelet";
-import { FILES_READ } from "../../../lib/model/owned/mounts";
-import { STATIC_POD_RULES } from "../../../lib/model/owned/static-pods";
-import { UNKNOWN } from "../../../lib/model/problems";
-import { controlPlaneProblems } from "../../../lib/model/validate/control-plane";
-import { workerPoolProblems } from "../../../lib/model/validate/worker-pool";
+import { CONTAINERD_RULES } from "../../../lib/cluster/validate/owned/containerd";
+import { KUBELET_FIELD_RULES, KUBELET_FLAG_RULES } from "../../../lib/cluster/validate/owned/kubelet";
+import { FILES_READ } from "../../../lib/cluster/validate/owned/mounts";
+import { STATIC_POD_RULES } from "../../../lib/cluster/validate/owned/static-pods";
+import { UNKNOWN } from "../../../lib/validation/problems";
+import { controlPlaneProblems } from "../../../lib/cluster/validate/control-plane";
+import { workerPoolProblems } from "../../../lib/cluster/validate/worker-pool";
 import { cluster, lines } from "./arguments";
 
 const nodes = { a: { host: "192.0.2.1" }, b: { host: "192.0.2.2" } };

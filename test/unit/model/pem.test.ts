@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { cleanKey, whyNotCertificates, whyNotHostKey, whyNotPrivateKey } from "../../../lib/model/pem";
+import { cleanKey, whyNotCertificates, whyNotHostKey, whyNotPrivateKey } from "../../../lib/validation/pem";
 import { certificate, hostKey, privateKey } from "./arguments";
 
 it.each([

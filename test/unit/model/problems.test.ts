@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { z } from "zod";
-import { problemsOf, refuse, UNKNOWN } from "../../../lib/model/problems";
+import { problemsOf, refuse, UNKNOWN } from "../../../lib/validation/problems";
 
 const problem = { path: ["nodes", "w3", "labels", "a b"], message: "is not a valid label key" };
 

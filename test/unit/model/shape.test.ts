@@ -1,6 +1,6 @@
 import * as pulumi from "@pulumi/pulumi";
 import { expect, it } from "vitest";
-import { shapeProblems } from "../../../lib/model/validate/shape";
+import { shapeProblems } from "../../../lib/cluster/validate/shape";
 import { lines } from "./arguments";
 
 it("allows Outputs where they do not shape the graph", () => {

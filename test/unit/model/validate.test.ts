@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { UNKNOWN } from "../../../lib/model/problems";
-import { controlPlaneProblems } from "../../../lib/model/validate/control-plane";
-import { workerPoolProblems } from "../../../lib/model/validate/worker-pool";
+import { UNKNOWN } from "../../../lib/validation/problems";
+import { controlPlaneProblems } from "../../../lib/cluster/validate/control-plane";
+import { workerPoolProblems } from "../../../lib/cluster/validate/worker-pool";
 import { certificate, cluster, fullControlPlane, fullPool, hostKey, lines, privateKey } from "./arguments";
 
 const seed = { seed: 3, numRuns: 300 };

@@ -5,7 +5,7 @@ import {
   versionWarning,
   whyNotExactVersion,
   whyNotKubernetesVersion,
-} from "../../../lib/model/versions";
+} from "../../../lib/releases/versions";
 
 it.each(["1.37.3", "v1.37.3", " 1.37.3", "\ufeffv1.37.3\r\n"])("reads %j as 1.37.3", (text) => {
   expect([parseVersion(text), minorOf(text)]).toEqual(["1.37.3", 37]);

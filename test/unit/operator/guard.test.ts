@@ -2,7 +2,7 @@ import { chownSync, mkdtempSync, readdirSync, rmSync, statSync, utimesSync } fro
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
-import { dropNote, leaveNote, readNote } from "../../../lib/operator/notes";
+import { dropNote, leaveNote, readNote } from "../../../lib/cluster/local/notes";
 import { bundle, outcome, startProgram } from "./program";
 
 let temporary: string;

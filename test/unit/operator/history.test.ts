@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { historyAfter, nextHistory, nextRevision } from "../../../lib/operator/history";
-import { emptyRoster, nextRoster } from "../../../lib/operator/roster";
+import { historyAfter, nextHistory, nextRevision } from "../../../lib/cluster/steps/roster/history";
+import { emptyRoster, nextRoster } from "../../../lib/cluster/steps/roster/memory";
 import { seeded } from "../arbitraries";
 
 /** The roster after each run. A run maps the listed names to the digests of their settings. */

@@ -2,9 +2,9 @@
 import { execFileSync } from "node:child_process";
 import * as pulumi from "@pulumi/pulumi";
 import { beforeAll, expect, test } from "vitest";
-import { claimStep, noticeStep, retireStep, rosterStep } from "../../../lib/engine/local-steps";
-import { releaseStep } from "../../../lib/engine/runner-steps";
-import { encodeMemory } from "../../../lib/operator/encoding";
+import { claimStep, noticeStep, retireStep, rosterStep } from "../../../lib/cluster/commands/from-state";
+import { releaseStep } from "../../../lib/cluster/commands/from-package";
+import { encodeMemory } from "../../../lib/cluster/records/memory";
 
 const inputsOf = {};
 const savedStdout = {};

@@ -1,8 +1,8 @@
 // What a machine that does not let us in gets to see, and what the user is told.
 import { beforeEach, describe, expect, test, vi } from "vitest";
-import { callClaim, onEach } from "../../../lib/operator/remote-calls";
-import { runOverSsh } from "../../../lib/operator/ssh";
-import { performPatiently } from "../../../lib/runner/perform";
+import { callClaim, onEach } from "../../../lib/cluster/wipe/call";
+import { runOverSsh } from "../../../lib/ssh/client";
+import { performPatiently } from "../../../lib/cluster/shell/perform";
 import { KEY, pickyServer, RIGHT } from "./picky-server";
 
 // The pauses between dials would take minutes.

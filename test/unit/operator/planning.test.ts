@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { resetCommand } from "../../../lib/model/ssh-address";
-import { decodeMemory, MEMORY_LIMIT, pack, unpack } from "../../../lib/operator/encoding";
+import { resetCommand } from "../../../lib/ssh/address";
+import { decodeMemory, MEMORY_LIMIT, pack, unpack } from "../../../lib/cluster/records/memory";
 import {
   departuresOf,
   emptyRoster,
@@ -10,8 +10,8 @@ import {
   MAX_DEPARTURES,
   nextRoster,
   planDestroy,
-} from "../../../lib/operator/roster";
-import { planRelease } from "../../../lib/runner/release-plan";
+} from "../../../lib/cluster/steps/roster/memory";
+import { planRelease } from "../../../lib/cluster/steps/release/plan";
 
 const SEEDED = { seed: 1, numRuns: 500 };
 

@@ -3,9 +3,9 @@ import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { describe, expect, test, vi } from "vitest";
-import { decodeMemory } from "../../../lib/operator/encoding";
-import { departuresOf } from "../../../lib/operator/roster";
-import { release } from "../../../lib/runner/release";
+import { decodeMemory } from "../../../lib/cluster/records/memory";
+import { departuresOf } from "../../../lib/cluster/steps/roster/memory";
+import { release } from "../../../lib/cluster/steps/release/run";
 import { bundle, EMPTY_ROSTER, operatorOverSsh } from "./program";
 import { canRunSshd } from "./sshd";
 

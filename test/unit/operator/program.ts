@@ -6,10 +6,10 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { buildSync } from "esbuild";
 import { afterAll, beforeAll, beforeEach } from "vitest";
-import { encodeMemory, pack } from "../../../lib/operator/encoding";
-import { LOADER } from "../../../lib/operator/protocol";
-import { emptyRoster } from "../../../lib/operator/roster";
-import { compress } from "../../../lib/steps/remote";
+import { encodeMemory, pack } from "../../../lib/cluster/records/memory";
+import { LOADER } from "../../../lib/cluster/records/roster";
+import { emptyRoster } from "../../../lib/cluster/steps/roster/memory";
+import { compress } from "../../../lib/cluster/shell/program";
 import { freePort, type Sshd, startSshd } from "./sshd";
 
 /** The memory of a roster "r1" that has run before, with no machines. */

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { decodeMemory } from "../../../lib/operator/encoding";
+import { decodeMemory } from "../../../lib/cluster/records/memory";
 import { EMPTY_ROSTER, operatorOverSsh } from "./program";
 import { canRunSshd } from "./sshd";
 

@@ -5,10 +5,10 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import fc from "fast-check";
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test, vi } from "vitest";
-import { quote } from "../../../lib/model/shell-quote";
-import { onEach } from "../../../lib/operator/remote-calls";
-import { runOverSsh } from "../../../lib/operator/ssh";
-import { sshFiles } from "../../../lib/operator/ssh-files";
+import { quote } from "../../../lib/text/shell-quote";
+import { onEach } from "../../../lib/cluster/wipe/call";
+import { runOverSsh } from "../../../lib/ssh/client";
+import { sshFiles } from "../../../lib/ssh/files";
 import { canRunSshd, freePort, HOST, PASSPHRASE, PASSWORD, type Sshd, startSshd } from "./sshd";
 
 test("any quoted text reaches the shell unchanged", () => {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { verdictOf } from "../../../lib/operator/visits";
+import { verdictOf } from "../../../lib/cluster/wipe/visits";
 
 const verdict = (result, need = "required", mode = "release") =>
   verdictOf({ name: "w1", host: "192.0.2.21", need }, mode, { kind: "done", result });

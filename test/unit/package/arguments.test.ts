@@ -1,7 +1,7 @@
 // The API reference is made from these doc comments.
 import ts from "typescript";
 import { expect, it } from "vitest";
-import { DEFAULTS } from "../../../lib/model/defaults";
+import { DEFAULTS } from "../../../lib/cluster/plan/defaults";
 
 const ENTRY_POINTS = ["lib/index.ts", "lib/aws.ts"];
 const RESULTS = ["NodeStatus"];

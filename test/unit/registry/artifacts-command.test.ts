@@ -6,9 +6,9 @@ import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { register } from "../../../lib/cli/artifacts";
 import { publishedChecksum } from "../../../lib/cli/artifacts-fetch";
 import { runnableArch } from "../../../lib/cli/artifacts-images";
-import { ARCHITECTURES, downloads } from "../../../lib/model/artifacts";
-import { flannelImages, proxyImage } from "../../../lib/model/images";
-import { ecr } from "../../../lib/plugins/ecr/plugin";
+import { ARCHITECTURES, downloads } from "../../../lib/releases/artifacts";
+import { flannelImages, proxyImage } from "../../../lib/cluster/node/images";
+import { ecr } from "../../../lib/registry/plugins/ecr/plugin";
 import { fakeKubeadm, sourceMirror } from "./source-mirror";
 
 const KUBELET = "dl.k8s.io/release/v1.37.3/bin/linux/amd64/kubelet";

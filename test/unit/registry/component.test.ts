@@ -1,8 +1,8 @@
 import * as pulumi from "@pulumi/pulumi";
 import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
-import { PrivateRegistry } from "../../../lib/components/private-registry/private-registry";
-import { known } from "../../../lib/engine/known";
-import { UNKNOWN } from "../../../lib/model/problems";
+import { PrivateRegistry } from "../../../lib/registry/private-registry";
+import { known } from "../../../lib/pulumi/checked-arguments";
+import { UNKNOWN } from "../../../lib/validation/problems";
 
 const ECR = "123456789012.dkr.ecr.eu-west-1.amazonaws.com";
 const keys = { accessKeyId: "AKIA1", secretAccessKey: "hunter2" };

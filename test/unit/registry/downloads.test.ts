@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { defaultComponentVersions, downloads, mirrored } from "../../../lib/model/artifacts";
-import { flannelImages, imagesConfiguration, proxyImage } from "../../../lib/model/images";
-import { NEWEST_MINOR, OLDEST_MINOR } from "../../../lib/model/versions";
+import { defaultComponentVersions, downloads, mirrored } from "../../../lib/releases/artifacts";
+import { flannelImages, imagesConfiguration, proxyImage } from "../../../lib/cluster/node/images";
+import { NEWEST_MINOR, OLDEST_MINOR } from "../../../lib/releases/versions";
 
 const node = { role: "control-plane", clusterVersion: "v1.37.3", kubeletVersion: "1.36.8", arch: "arm64" } as const;
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { ecr } from "../../../lib/plugins/ecr/plugin";
+import { ecr } from "../../../lib/registry/plugins/ecr/plugin";
 
 test.each([
   ["dkr.ecr.eu-west-1.amazonaws.com", "aws:ecr:eu-west-1"],

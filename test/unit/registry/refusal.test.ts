@@ -1,7 +1,7 @@
 import * as pulumi from "@pulumi/pulumi";
 import { expect, onTestFinished, test } from "vitest";
-import { PrivateRegistry } from "../../../lib/components/private-registry/private-registry";
-import { known } from "../../../lib/engine/known";
+import { PrivateRegistry } from "../../../lib/registry/private-registry";
+import { known } from "../../../lib/pulumi/checked-arguments";
 
 // In a file of its own, since Pulumi fails a program through unhandled rejections, which this test takes over.
 test("bad arguments fail a preview, and no output gets a value", async () => {

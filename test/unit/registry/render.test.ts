@@ -2,10 +2,10 @@ import fc from "fast-check";
 import { parse as parseToml } from "smol-toml";
 import { describe, expect, test } from "vitest";
 import { parse as parseYaml } from "yaml";
-import { toRegistry } from "../../../lib/components/private-registry/settings";
-import { UNKNOWN } from "../../../lib/model/problems";
-import { registryConfig, registryListProblems } from "../../../lib/model/registry";
-import { renderRegistries } from "../../../lib/render/registries";
+import { toRegistry } from "../../../lib/registry/settings";
+import { UNKNOWN } from "../../../lib/validation/problems";
+import { registryConfig, registryListProblems } from "../../../lib/registry/registry";
+import { renderRegistries } from "../../../lib/registry/node-files";
 import { selfSigned } from "./certificates";
 
 const DIR = "/etc/containerd/certs.d";

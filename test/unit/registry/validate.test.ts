@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { toRegistry } from "../../../lib/components/private-registry/settings";
-import { privateRegistryProblems, privateRegistryWarnings } from "../../../lib/components/private-registry/validate";
-import { pathText, UNKNOWN } from "../../../lib/model/problems";
-import { registryConfig, registryListProblems } from "../../../lib/model/registry";
-import { renderRegistries } from "../../../lib/render/registries";
+import { toRegistry } from "../../../lib/registry/settings";
+import { privateRegistryProblems, privateRegistryWarnings } from "../../../lib/registry/validate";
+import { pathText, UNKNOWN } from "../../../lib/validation/problems";
+import { registryConfig, registryListProblems } from "../../../lib/registry/registry";
+import { renderRegistries } from "../../../lib/registry/node-files";
 import { selfSigned } from "./certificates";
 
 const ECR = "123456789012.dkr.ecr.eu-west-1.amazonaws.com";

@@ -1,9 +1,9 @@
 // A change to one of these files applies an add-on again, and may restart its pods, in every cluster that updates the package.
 import { expect, it } from "vitest";
-import { flannelObjects } from "../../../lib/render/flannel";
-import { toYaml } from "../../../lib/render/formats";
-import { kubeProxyConfiguration } from "../../../lib/render/kubeadm";
-import { addOnDigests } from "../../../lib/steps/settle";
+import { flannelObjects } from "../../../lib/cluster/pod-network/flannel";
+import { toYaml } from "../../../lib/text/serialize";
+import { kubeProxyConfiguration } from "../../../lib/cluster/node/kubeadm";
+import { addOnDigests } from "../../../lib/cluster/steps/settle/program";
 import { controlPlaneNode } from "./plans";
 
 const plans = {

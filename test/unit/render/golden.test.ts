@@ -2,8 +2,8 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, it } from "vitest";
-import { trustedCAs } from "../../../lib/render/host";
-import { managedFiles } from "../../../lib/steps/prepare";
+import { trustedCAs } from "../../../lib/cluster/node/host";
+import { managedFiles } from "../../../lib/cluster/steps/prepare/program";
 import { fixture, jsonFixture } from "../formats/fixtures";
 import { controlPlaneNode, workerNode } from "./plans";
 

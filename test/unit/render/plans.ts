@@ -1,5 +1,5 @@
-import { clusterSettings, nodePlan } from "../../../lib/model/node-plan";
-import { managedFiles } from "../../../lib/steps/prepare";
+import { clusterSettings, nodePlan } from "../../../lib/cluster/plan/plan";
+import { managedFiles } from "../../../lib/cluster/steps/prepare/program";
 
 export function controlPlaneNode(given = {}, node = {}) {
   const args = { version: "1.37.3", ...given };

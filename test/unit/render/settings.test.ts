@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
-import { proxyEnvironment } from "../../../lib/render/host";
-import { clusterConfiguration } from "../../../lib/render/kubeadm";
-import { kubeconfig } from "../../../lib/render/kubeconfig";
+import { proxyEnvironment } from "../../../lib/cluster/node/host";
+import { clusterConfiguration } from "../../../lib/cluster/node/kubeadm";
+import { kubeconfig } from "../../../lib/cluster/control-plane/kubeconfig";
 import { certificate } from "../model/arguments";
 import { controlPlaneNode, fileOf, workerNode } from "./plans";
 

@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { parse as parseToml } from "smol-toml";
 import { expect, it } from "vitest";
 import { parse, parseAllDocuments } from "yaml";
-import { toEnvironmentFile, toYaml } from "../../../lib/render/formats";
+import { toEnvironmentFile, toYaml } from "../../../lib/text/serialize";
 import { awkwardText, seeded } from "../arbitraries";
 import { controlPlaneNode, fileOf, workerNode } from "./plans";
 

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { parse } from "yaml";
-import { controlPlaneProblems } from "../../../lib/model/validate/control-plane";
-import { clusterConfiguration } from "../../../lib/render/kubeadm";
+import { controlPlaneProblems } from "../../../lib/cluster/validate/control-plane";
+import { clusterConfiguration } from "../../../lib/cluster/node/kubeadm";
 import { lines } from "../model/arguments";
 import { controlPlaneNode, fileOf } from "./plans";
 

@@ -2,13 +2,13 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join as joinPath } from "node:path";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
-import { decodeMemory } from "../../../lib/operator/encoding";
-import { join } from "../../../lib/runner/join";
-import { perform, performPatiently } from "../../../lib/runner/perform";
+import { decodeMemory } from "../../../lib/cluster/records/memory";
+import { join } from "../../../lib/cluster/steps/join/run";
+import { perform, performPatiently } from "../../../lib/cluster/shell/perform";
 import { canRunSshd, freePort, startSshd } from "../operator/sshd";
 
 // The real script would join the machine that runs the tests.
-vi.mock("../../../lib/steps/on-node", () => ({
+vi.mock("../../../lib/cluster/node/installed-program", () => ({
   workerJoinInput: (name, { stamp }, apiServers) =>
     `echo "${name}: joining" >&2 # ${apiServers}\n[ ${stamp} != bad ] || { printf '\\n${name}: no\\nits log\\n' >&2; exit 1; }`,
 }));

@@ -3,9 +3,9 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { expect } from "vitest";
-import { clusterScripts, PROOF_SCRIPTS, REMOVAL_SCRIPTS } from "../../../lib/steps/membership";
-import { NODE_SCRIPTS } from "../../../lib/steps/node-scripts";
-import { OPERATOR_SCRIPTS } from "../../../lib/steps/on-node";
+import { clusterScripts, PROOF_SCRIPTS, REMOVAL_SCRIPTS } from "../../../lib/cluster/membership/membership";
+import { NODE_SCRIPTS } from "../../../lib/cluster/node/scripts";
+import { OPERATOR_SCRIPTS } from "../../../lib/cluster/node/installed-program";
 import { shell } from "./shell";
 
 const TOOLS =

@@ -1,7 +1,7 @@
 // sudo.sh with a stand-in for sudo, which says what the real ones say.
 import { spawnSync } from "node:child_process";
 import { expect, it } from "vitest";
-import { script } from "../../../lib/steps/remote";
+import { script } from "../../../lib/cluster/shell/program";
 import { BASH_ENVIRONMENT } from "./shell";
 
 /** Bash does not let EUID be set, so the script reads another variable. The PATH has no real sudo. */

@@ -2,8 +2,8 @@ import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { assignments, Report, stepInput } from "../../../lib/model/step-text";
-import { loadScripts, packedInput, RUN_STDIN, script, scripts } from "../../../lib/steps/remote";
+import { assignments, Report, stepInput } from "../../../lib/cluster/shell/variables";
+import { loadScripts, packedInput, RUN_STDIN, script, scripts } from "../../../lib/cluster/shell/program";
 import { awkwardText, seeded } from "../arbitraries";
 import { BASH_ENVIRONMENT } from "../scripts/shell";
 

@@ -1,0 +1,75 @@
+import { Provider } from "@pulumi/kubernetes/provider";
+import * as pulumi from "@pulumi/pulumi";
+import { offerAdoptingProvider } from "../adopting-provider";
+import { afterCheck, requireShape } from "../validate/when-checked";
+import { recordLifetime } from "../lifetime";
+import type { ClusterOutputs } from "../args/cluster";
+import type { ControlPlaneArgs } from "../args/control-plane";
+import type { NodeStatus } from "../args/node";
+import { controlPlaneProblems } from "../validate/control-plane";
+import { controlPlaneGraph } from "./lifecycle";
+
+const KIND = "ControlPlane";
+
+/**
+ * A kubeadm cluster's control plane, with stacked etcd, on machines reached by SSH.
+ *
+ * @example
+ * const controlPlane = new ControlPlane("prod", {
+ *   version: "1.37.3",
+ *   ssh: { user: "ubuntu", privateKey },
+ *   nodes: { cp1: { host: "192.0.2.11" }, cp2: { host: "192.0.2.12" }, cp3: { host: "192.0.2.13" } },
+ * });
+ */
+export class ControlPlane extends pulumi.ComponentResource {
+  /** What a `WorkerPool` needs. It holds no credentials. */
+  readonly cluster: ClusterOutputs;
+  /** Each machine's Node, as of the last run. */
+  readonly nodes: pulumi.Output<Record<string, NodeStatus>>;
+  /** An administrator's kubeconfig. It is secret, the same from run to run, and reissued well before it expires. */
+  readonly kubeconfig: pulumi.Output<string>;
+  /** The pause image, as kubeadm names it on the machines. */
+  readonly pauseImage: pulumi.Output<string>;
+  /** When the first of the control plane's certificates expires, as of the last run. RFC 3339. */
+  readonly certificatesExpireAt: pulumi.Output<string>;
+
+  readonly #makeProvider: () => Provider;
+  #provider?: Provider;
+
+  constructor(name: string, args: ControlPlaneArgs, opts?: pulumi.ComponentResourceOptions) {
+    super(`pulumi-kubeadm:index:${KIND}`, name, {}, opts);
+    requireShape(this, KIND, name, args);
+    const whenChecked = afterCheck({
+      resource: this,
+      kind: KIND,
+      name,
+      args,
+      cluster: () => this.cluster,
+      problems: controlPlaneProblems,
+    });
+    const { lifetime, cluster, ...outputs } = controlPlaneGraph(this, name, args, whenChecked);
+    this.cluster = cluster;
+    this.nodes = outputs.nodes;
+    this.kubeconfig = outputs.kubeconfig;
+    this.pauseImage = outputs.pauseImage;
+    this.certificatesExpireAt = outputs.certificatesExpireAt;
+    recordLifetime(cluster, { ...lifetime, controlPlane: opts?.retainOnDelete ? undefined : this });
+    this.#makeProvider = () => {
+      // Without clusterIdentifier, a new server address would replace every Kubernetes resource.
+      const config = { kubeconfig: this.kubeconfig, clusterIdentifier: cluster.id };
+      const provider = new Provider(`${name}/provider`, config, { parent: this });
+      recordLifetime(provider, lifetime);
+      // Before 4.29 the SDK drops this setting, and the provider adopts without it.
+      const adopting = { ...config, upsertExistingObjects: true };
+      offerAdoptingProvider(provider, () => new Provider(`${name}/adopting-provider`, adopting, { parent: this }));
+      return provider;
+    };
+    this.registerOutputs({ cluster, ...outputs });
+  }
+
+  /** A Kubernetes provider for this cluster, made on first use. It works before any pod network does. */
+  get provider(): Provider {
+    this.#provider ??= this.#makeProvider();
+    return this.#provider;
+  }
+}

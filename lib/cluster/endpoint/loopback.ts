@@ -1,0 +1,68 @@
+import { createHash } from "node:crypto";
+import { proxyImage } from "../node/images";
+import { LOOPBACK, type NodePlan, usesLoopback } from "../plan/plan";
+import { toUnit } from "../../text/serialize";
+import { CONFIG, file, type ManagedFile, PROGRAMS, UNITS } from "../node/files";
+
+// The servers are in backends.cfg, which the machine keeps up to date. The check verifies the cluster's CA, so a
+// former member's address is harmless in another cluster's hands. 401 is a server with anonymous requests turned off.
+const CONFIGURATION = `global
+  maxconn 400
+  nbthread 1
+  hard-stop-after 30s
+
+defaults api-servers
+  mode tcp
+  balance roundrobin
+  retries 3
+  option redispatch 1
+  timeout connect 1s
+  timeout check 5s
+  timeout client 4h
+  timeout server 4h
+  timeout client-fin 30s
+  option httpchk GET /readyz
+  http-check expect status 200,401
+  default-server check check-ssl verify required verifyhost kubernetes ca-file /etc/haproxy/ca.crt inter 2s fastinter 500ms downinter 1s fall 2 rise 1 on-marked-down shutdown-sessions
+
+frontend loopback from api-servers
+  bind ${LOOPBACK.host}:${LOOPBACK.port}
+  default_backend api
+`;
+
+/** Where the image is unpacked. */
+export function proxyRoot(image: string): string {
+  return `${PROGRAMS}/proxy-${createHash("sha256").update(image).digest("hex").slice(0, 12)}`;
+}
+
+const unit = (image: string): string =>
+  toUnit({
+    Unit: {
+      Description: "The loopback proxy to the Kubernetes API",
+      After: "network.target",
+      Before: "kubelet.service",
+      StartLimitIntervalSec: "0",
+    },
+    Service: {
+      RootDirectory: proxyRoot(image),
+      MountAPIVFS: "yes",
+      BindReadOnlyPaths: `${CONFIG}/proxy:/etc/haproxy`,
+      User: "nobody",
+      NoNewPrivileges: "yes",
+      ExecStart: "/usr/local/sbin/haproxy -W -db -f /etc/haproxy/haproxy.cfg -f /etc/haproxy/backends.cfg",
+      ExecReload: "/bin/sh -c 'kill -USR2 $MAINPID'",
+      SuccessExitStatus: "143",
+      Restart: "always",
+      RestartSec: "1",
+      OOMScoreAdjust: "-999",
+    },
+    Install: { WantedBy: "multi-user.target" },
+  });
+
+export function proxyFiles({ cluster }: NodePlan): ManagedFile[] {
+  if (!usesLoopback(cluster)) return [];
+  return [
+    file("proxy", `${CONFIG}/proxy/haproxy.cfg`, CONFIGURATION),
+    file("proxy", `${UNITS}/pulumi-kubeadm-proxy.service`, unit(proxyImage(cluster.imageRepository))),
+  ];
+}

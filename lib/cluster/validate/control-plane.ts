@@ -1,0 +1,140 @@
+import * as z from "zod";
+import { isDnsName, parseAddress, splitEndpoint, whyNotEndpoint, whyNotHost } from "../../validation/addresses";
+import { DEFAULTS } from "../plan/defaults";
+import { arg, dnsLabel, dnsName, format, line, wholeNumber } from "../../validation/formats";
+import { mountProblems } from "./owned/mounts";
+import { staticPodFlagProblems } from "./owned/static-pods";
+import { isMap, type Problem, quoted, UNKNOWN, under, valueAt } from "../../validation/problems";
+import { controlPlaneDocumentProblems, document } from "./documents";
+import { whyNotAbsolutePath } from "./files";
+import { groupProblems, groupSchema, kubernetesVersion, url } from "./component";
+import { NODE_MASK, nodeCapacity, overlapProblems, podSubnet, type Subnet, serviceSubnet, subnetAt } from "./networks";
+import { entriesOf, itemsOf } from "../../validation/plain-data";
+
+const STATIC_PODS = ["apiServer", "controllerManager", "scheduler", "etcd"];
+
+/** kubeadm puts only lower-case names without a final dot in a certificate. */
+function whyNotCertified(name: string): string | undefined {
+  return parseAddress(name) || isDnsName(name) ? undefined : "must be in lower case, without a final dot";
+}
+
+const apiEndpoint = format((text) => whyNotEndpoint(text) ?? whyNotCertified(splitEndpoint(text).host));
+
+const certSAN = format((text) => {
+  const name = text.replace(/^\*\./, "wildcard.");
+  return whyNotHost(name) ?? whyNotCertified(name);
+});
+
+const imageRepository = format((text) => {
+  if (text.includes("://")) return "has a scheme: give only host[:port][/path]";
+  if (text.endsWith("/")) return "ends in a slash: remove it";
+  const [registry = "", ...path] = text.split("/");
+  const valid = path.every((part) => /^[a-z0-9]+(([._]|__|-+)[a-z0-9]+)*$/.test(part));
+  return whyNotEndpoint(registry) ?? (valid ? undefined : "is not a repository: give a lower-case path without a tag");
+});
+
+const mount = z.strictObject({
+  name: dnsLabel,
+  hostPath: format(whyNotAbsolutePath),
+  mountPath: format(whyNotAbsolutePath),
+  readOnly: z.boolean().optional(),
+  pathType: z
+    .enum(["DirectoryOrCreate", "Directory", "FileOrCreate", "File", "Socket", "CharDevice", "BlockDevice"])
+    .optional(),
+});
+const staticPod = z.strictObject({ extraArgs: z.array(arg), extraVolumes: z.array(mount), patch: document }).partial();
+
+const schema = groupSchema(
+  { version: kubernetesVersion },
+  {
+    clusterName: format((text) =>
+      /^[A-Za-z0-9][-\w.]{0,252}$/.test(text)
+        ? undefined
+        : "is not a cluster name: use letters, digits, dashes, underscores and dots",
+    ),
+    controlPlaneEndpoint: apiEndpoint,
+    externalEndpoint: apiEndpoint,
+    kubeconfigProxyUrl: url("socks5", "http", "https"),
+    certSANs: z.array(certSAN),
+    podSubnet,
+    serviceSubnet,
+    dnsDomain: dnsName,
+    podNetwork: z.enum(["flannel", "none"]),
+    kubeProxyMode: z.enum(["iptables", "nftables", "none"]),
+    kubeProxyConfig: document,
+    imageRepository,
+    ...Object.fromEntries(STATIC_PODS.map((name) => [name, staticPod])),
+    clusterConfiguration: document,
+    encryptSecrets: z.boolean(),
+    signKubeletCertificates: z.boolean(),
+    externalCloudProvider: z.boolean(),
+    etcdBackup: z.strictObject({ schedule: line, keep: wholeNumber(1, 10_000), afterSnapshot: z.string() }).partial(),
+  },
+);
+
+/** Everything that is wrong with a ControlPlane's resolved arguments. Any part of them may be UNKNOWN. */
+export function controlPlaneProblems(args: unknown): Problem[] {
+  return groupProblems(args, schema, (data) => {
+    const pods = subnetAt(data, ["podSubnet"], DEFAULTS.podSubnet);
+    return [
+      ...memberProblems(valueAt(data, ["nodes"])),
+      ...overlapProblems(data, pods, subnetAt(data, ["serviceSubnet"], DEFAULTS.serviceSubnet)),
+      ...(pods?.cidr[0].kind() === "ipv4" ? podRangeProblems(data, pods) : []),
+      ...STATIC_PODS.flatMap((pod) => ["name", "mountPath"].flatMap((field) => repeatedMounts(data, pod, field))),
+      ...staticPodFlagProblems(data),
+      ...under(["apiServer"], mountProblems(valueAt(data, ["apiServer"]))),
+      ...controlPlaneDocumentProblems(data),
+      ...cloudProblems(data),
+    ];
+  });
+}
+
+function cloudProblems(args: unknown): Problem[] {
+  if (valueAt(args, ["externalCloudProvider"]) !== true || valueAt(args, ["signKubeletCertificates"]) !== true)
+    return [];
+  const message =
+    "cannot be true with externalCloudProvider, which gives nodes names and addresses that only the cloud can vouch for";
+  return [{ path: ["signKubeletCertificates"], message }];
+}
+
+function memberProblems(nodes: unknown): Problem[] {
+  if (!isMap(nodes) || Object.values(nodes).some((node) => valueAt(node, ["offline"]) !== true)) return [];
+  const empty = Object.keys(nodes).length === 0;
+  const message = empty
+    ? "is empty: a control plane needs at least one node"
+    : "are all offline: at least one must be reachable";
+  return [{ path: ["nodes"], message }];
+}
+
+function podRangeProblems(args: unknown, pods: Subnet): Problem[] {
+  const mask = nodeMask(valueAt(args, ["controllerManager", "extraArgs"]));
+  if (mask === undefined) return [];
+  const capacity = nodeCapacity(pods, mask);
+  // Another pod network may hand out addresses its own way, but kubeadm still wants room for one node.
+  const flannel = (valueAt(args, ["podNetwork"]) ?? DEFAULTS.podNetwork) === "flannel";
+  const needed = flannel ? Math.max(1, entriesOf(valueAt(args, ["nodes"])).length) : 1;
+  const problem = (text: string): Problem[] => [{ path: pods.path, message: `(${pods.shown}) ${text}` }];
+  if (capacity > 2 ** 16) return problem(`is too large for a /${mask} a node: use a /${mask - 16} or a smaller range`);
+  if (capacity >= needed) return [];
+  return problem(`is too small: each node takes a /${mask}, so it has room for ${capacity} of ${needed}`);
+}
+
+/** The prefix length of each node's pod range, unless a flag that could set it is unknown. */
+function nodeMask(flags: unknown): number | undefined {
+  const names = itemsOf(flags).map((flag) => valueAt(flag, ["name"]));
+  if (flags === UNKNOWN || names.includes(UNKNOWN)) return undefined;
+  const index = names.findLastIndex((name) => name === "node-cidr-mask-size" || name === "node-cidr-mask-size-ipv4");
+  if (index < 0) return NODE_MASK;
+  const value = valueAt(flags, [index, "value"]);
+  return typeof value === "string" && /^\d\d?$/.test(value) ? Number(value) : undefined;
+}
+
+function repeatedMounts(args: unknown, pod: string, field: string): Problem[] {
+  const values = itemsOf(valueAt(args, [pod, "extraVolumes"])).map((volume) => valueAt(volume, [field]));
+  return values.flatMap((value, index) => {
+    const first = values.indexOf(value);
+    if (typeof value !== "string" || first === index) return [];
+    const message = `is ${quoted(value)}, the same as in extraVolumes[${first}]: each mount needs its own`;
+    return [{ path: [pod, "extraVolumes", index, field], message }];
+  });
+}

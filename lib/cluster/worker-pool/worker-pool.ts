@@ -1,0 +1,34 @@
+import * as pulumi from "@pulumi/pulumi";
+import { requireShape } from "../validate/when-checked";
+import type { NodeStatus } from "../args/node";
+import type { WorkerPoolArgs } from "../args/worker-pool";
+import { workerPoolGraph } from "./lifecycle";
+
+/**
+ * Worker nodes of a cluster, on machines reached by SSH.
+ *
+ * @example
+ * new WorkerPool("general", {
+ *   cluster: controlPlane.cluster,
+ *   ssh: { user: "ubuntu", privateKey },
+ *   nodes: { w1: { host: "192.0.2.21" }, w2: { host: "192.0.2.22", labels: { disk: "ssd" } } },
+ * });
+ */
+export class WorkerPool extends pulumi.ComponentResource {
+  /** Each machine's Node, as of the last run. */
+  readonly nodes: pulumi.Output<Record<string, NodeStatus>>;
+  /** How many were Ready at the end of the last run. */
+  readonly readyNodes: pulumi.Output<number>;
+  /** How many had by then been Ready for `minReadySeconds`. */
+  readonly availableNodes: pulumi.Output<number>;
+
+  constructor(name: string, args: WorkerPoolArgs, opts?: pulumi.ComponentResourceOptions) {
+    super("pulumi-kubeadm:index:WorkerPool", name, {}, opts);
+    requireShape(this, "WorkerPool", name, args);
+    const settlement = workerPoolGraph(this, name, args);
+    this.nodes = settlement.nodes;
+    this.readyNodes = settlement.nodes.apply((nodes) => Object.values(nodes).filter((node) => node.ready).length);
+    this.availableNodes = settlement.available;
+    this.registerOutputs({ nodes: this.nodes, readyNodes: this.readyNodes, availableNodes: this.availableNodes });
+  }
+}

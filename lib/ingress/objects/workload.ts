@@ -1,0 +1,37 @@
+import type { types } from "@pulumi/kubernetes";
+import { holdsNodePorts, type SettingsWith } from "../settings";
+import { labels } from "./metadata";
+import { type PodReferences, type PodSettings, podTemplate } from "./pod";
+
+// Behind a Service, a new pod is ready before an old one stops. A pod that holds its node's ports must stop first.
+
+export function daemonSetSpec(settings: PodSettings, references: PodReferences): types.input.apps.v1.DaemonSetSpec {
+  const rollingUpdate = holdsNodePorts(settings.exposure)
+    ? { maxSurge: 0, maxUnavailable: "10%" }
+    : { maxSurge: "25%", maxUnavailable: 0 };
+  return {
+    selector: { matchLabels: labels(settings) },
+    template: podTemplate(settings, references),
+    updateStrategy: { type: "RollingUpdate", rollingUpdate },
+  };
+}
+
+export function deploymentSpec(
+  settings: PodSettings & SettingsWith<"replicas">,
+  references: PodReferences,
+): types.input.apps.v1.DeploymentSpec {
+  const rollingUpdate = holdsNodePorts(settings.exposure)
+    ? { maxSurge: 0, maxUnavailable: 1 }
+    : { maxSurge: "25%", maxUnavailable: 0 };
+  return {
+    replicas: settings.replicas,
+    selector: { matchLabels: labels(settings) },
+    template: podTemplate(settings, references),
+    strategy: { type: "RollingUpdate", rollingUpdate },
+  };
+}
+
+/** One pod at a time may be evicted, so that a single replica never blocks a drain. */
+export function budgetSpec(settings: SettingsWith): types.input.policy.v1.PodDisruptionBudgetSpec {
+  return { selector: { matchLabels: labels(settings) }, maxUnavailable: 1, unhealthyPodEvictionPolicy: "AlwaysAllow" };
+}

@@ -1,0 +1,111 @@
+import * as pulumi from "@pulumi/pulumi";
+import { adoptingProvider } from "../../cluster/adopting-provider";
+import { checked, known } from "../../pulumi/checked-arguments";
+import { clusterLifetime } from "../../cluster/lifetime";
+import {
+  IDENTITY,
+  type IngressNames,
+  type IngressSettings,
+  type IngressSpec,
+  ingressNames,
+  ingressSettings,
+  type SettingsWith,
+  shortLabel,
+} from "../settings";
+import type { NginxIngressArgs } from "../args";
+import { ingressWarnings } from "../validate/controllers";
+import { ingressProblems } from "../validate/arguments";
+import type { Problem } from "../../validation/problems";
+import { type Metadata, type MetadataOptions, metadata } from "../objects/metadata";
+import { neighbourProblems } from "../validate/other-ingresses";
+
+const KIND = "NginxIngress";
+const PLAIN_KEYS = ["controller", "exposure", "replicas", "createNamespace", "admissionWebhook"] as const;
+
+/** What the parts of one NginxIngress share: its checked arguments, and how its children are named and tied. */
+export class Installation {
+  /** Rejects if the arguments are bad. Every child's inputs wait for it. */
+  readonly accepted: Promise<void>;
+  private readonly provider: pulumi.ProviderResource | undefined;
+
+  constructor(
+    readonly component: pulumi.ComponentResource,
+    private readonly name: string,
+    readonly args: NginxIngressArgs,
+  ) {
+    this.provider = component.getProvider("kubernetes:core/v1:Namespace");
+    this.accepted = this.accept();
+  }
+
+  /** Something made from the named settings. It is secret, or unknown in a preview, only if one of those is. */
+  from<Key extends keyof IngressSettings, T>(
+    keys: readonly Key[],
+    make: (settings: SettingsWith<Key>) => T,
+  ): pulumi.Output<T> {
+    const chosen = this.accepted.then((): object =>
+      Object.fromEntries([...IDENTITY, ...keys].map((key) => [key, this.args[key]])),
+    );
+    return pulumi.output(chosen).apply((spec) => make(ingressSettings(spec as IngressSpec))) as pulumi.Output<T>;
+  }
+
+  /** An object's metadata. */
+  metadata<Key extends keyof IngressSettings = never>(
+    options: (names: IngressNames, settings: SettingsWith<Key>) => MetadataOptions,
+    keys: readonly Key[] = [],
+  ): pulumi.Output<Metadata> {
+    const owner = `${pulumi.getProject()}/${pulumi.getStack()}/${this.name}`;
+    return this.from(keys, (settings) => metadata(settings, owner, options(ingressNames(settings), settings)));
+  }
+
+  /** A child's name. It is a DNS label, because Pulumi makes some objects' names from it. */
+  child(suffix: string): string {
+    return `${shortLabel(this.name, 28)}-${suffix}`;
+  }
+
+  /** Options for an object that goes with its cluster, so that destroying both never has to reach the API server. */
+  options(more: pulumi.CustomResourceOptions = {}): pulumi.CustomResourceOptions {
+    return { parent: this.component, deletedWith: clusterLifetime(this.provider)?.init, ...more };
+  }
+
+  /** Options for an object that is never deleted, and that a later installation therefore finds in its place. */
+  retainedOptions(): pulumi.CustomResourceOptions {
+    return this.options({ retainOnDelete: true, provider: adoptingProvider(this.provider) });
+  }
+
+  warn(text: string): Promise<void> {
+    return pulumi.log.warn(`${KIND} ${JSON.stringify(this.name)}: ${text}`, this.component);
+  }
+
+  /**
+   * Says what a wait is about if `resource` is not done `seconds` after `start` has resolved.
+   * When a wait runs out, the provider says only that it did, and the program hears nothing of it.
+   */
+  explainWait(
+    resource: pulumi.Resource,
+    start: pulumi.Input<unknown>[],
+    seconds: pulumi.Input<number>,
+    text: string,
+  ): void {
+    if (pulumi.runtime.isDryRun()) return;
+    pulumi.all([seconds, start]).apply(([seconds]) => {
+      const timer = setTimeout(() => this.warn(text), seconds * 1000).unref();
+      resource.urn.apply(() => clearTimeout(timer));
+    });
+  }
+
+  private async accept(): Promise<void> {
+    await checked(this.component, KIND, this.name, this.args, (args) => {
+      const problems = [...this.plainProblems(), ...ingressProblems(args)];
+      return problems.length > 0 ? problems : neighbourProblems(this.provider, this.name, args);
+    });
+    for (const warning of ingressWarnings(await known(this.args))) await this.warn(warning);
+  }
+
+  private plainProblems(): Problem[] {
+    const pending = (value: unknown): boolean => pulumi.Output.isInstance(value) || value instanceof Promise;
+    return PLAIN_KEYS.filter((key) => pending(this.args[key])).map((key) => ({
+      path: [key],
+      message: "decides which objects exist, so it must be a plain value and not an Output",
+    }));
+  }
+}
