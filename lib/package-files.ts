@@ -6,6 +6,7 @@ export function builtFile(name: string): string {
   return join(__dirname, "../dist", name);
 }
 
+/** A script, by its path under lib/ without ".sh". The build copies each to the same path under dist/. */
 export function scriptFile(name: string): string {
-  return join(__dirname, "scripts", `${name}.sh`);
+  return join(__dirname, `${name}.sh`);
 }

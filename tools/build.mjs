@@ -42,15 +42,18 @@ bundle("aws", "lib/aws.ts");
 bundle("cli", "lib/cli/main.ts");
 bundle("project", "lib/project/main.ts");
 // These two are kept in every stack's state.
-bundle("operator", "lib/cluster/local/from-state.ts", { minify: true });
+bundle("from-state", "lib/cluster/local/from-state.ts", { minify: true });
 bundle("guard", "lib/cluster/steps/guard/run.ts", { minify: true });
-const runner = bundle("runner", "lib/cluster/local/from-package.ts");
+const fromPackage = bundle("from-package", "lib/cluster/local/from-package.ts");
 writeFileSync("dist/THIRD-PARTY-LICENSES", [...libraries].sort().map(notice).join("\n---\n\n"));
 
-cpSync("lib/scripts", "dist/scripts", { recursive: true });
-const scripts = readdirSync("lib/scripts", { recursive: true }).filter((path) => path.endsWith(".sh"));
-const digest = createHash("sha256").update(runner);
-for (const path of scripts.sort()) digest.update(readFileSync(`lib/scripts/${path}`));
+const scripts = readdirSync("lib", { recursive: true }).filter((path) => path.endsWith(".sh"));
+const digest = createHash("sha256").update(fromPackage);
+for (const path of scripts.sort()) {
+  cpSync(`lib/${path}`, `dist/${path}`);
+  // The companion command's scripts never stay on a node, so a change to them prepares no machine again.
+  if (!path.startsWith("cli/")) digest.update(readFileSync(`lib/${path}`));
+}
 writeFileSync("dist/digest", digest.digest("hex").slice(0, 12));
 
 const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");

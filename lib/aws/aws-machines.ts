@@ -1,16 +1,16 @@
 import type { Instance } from "@pulumi/aws/ec2/instance";
 import { TargetGroupAttachment } from "@pulumi/aws/lb/targetGroupAttachment";
 import * as pulumi from "@pulumi/pulumi";
-import { checked } from "../pulumi/checked-arguments";
 import type { NodeArgs } from "../cluster/args/node";
-import { groupProblems } from "./validate";
-import { type Launch, launchProblems } from "./launch";
-import type { AwsMachineManifest } from "./manifests/manifest";
+import { checkArguments } from "../pulumi/checked-arguments";
 import { describeProblems } from "../validation/problems";
 import type { AwsMachinesArgs } from "./args";
 import { createInstance, detached, recordOf } from "./instance";
+import { type Launch, launchProblems } from "./launch";
+import type { AwsMachineManifest } from "./manifests/manifest";
 import { plainProblems } from "./plain-arguments";
 import { createPullProfile } from "./role";
+import { awsMachinesProblems } from "./validate";
 
 const KIND = "AwsMachines";
 
@@ -29,10 +29,10 @@ export class AwsMachines extends pulumi.ComponentResource {
   constructor(name: string, args: AwsMachinesArgs, opts?: pulumi.ComponentResourceOptions) {
     super("pulumi-kubeadm:index:AwsMachines", name, {}, opts);
 
-    // At once, so that no node group can be built from a wrong list.
+    // At once, so that no ControlPlane or WorkerPool can be built from a wrong list.
     const problems = plainProblems(args);
     if (problems.length > 0) throw new pulumi.ResourceError(describeProblems(KIND, name, problems), this, true);
-    const valid = checked(this, KIND, name, args, groupProblems);
+    const valid = checkArguments(this, KIND, name, args, awsMachinesProblems);
     const child = { parent: this, dependsOn: valid.then((): pulumi.Resource[] => []) };
 
     const { profileName, roleName } =
@@ -43,7 +43,7 @@ export class AwsMachines extends pulumi.ComponentResource {
 
     const machines = defined(args.machines).map(([machine, manifest]) => {
       const subnetId = detached(args.subnetIds, [manifest.subnet]);
-      const launch = { machine, manifest, subnetId, profileName, group: args };
+      const launch = { machine, manifest, subnetId, profileName, shared: args };
       const instance = createInstance(`${name}/${machine}`, launch, child);
       const attachments = defined(args.targetGroupArns ?? {}).map(
         ([key, targetGroupArn]) =>
@@ -57,7 +57,7 @@ export class AwsMachines extends pulumi.ComponentResource {
       { manifest, subnetId, keyName: args.keyName, instance: recordOf(instance) },
     ]);
     const unchanged = valid.then(() =>
-      checked(this, KIND, name, launches, (resolved) =>
+      checkArguments(this, KIND, name, launches, (resolved) =>
         (resolved as [string, Launch][]).flatMap(([machine, launch]) => launchProblems(machine, launch)),
       ),
     );

@@ -1,5 +1,7 @@
 // The settings that EC2 can change only by stopping or replacing an instance.
-import { type Problem, quoted, UNKNOWN } from "../validation/problems";
+import type { Problem } from "../validation/problems";
+import { quoted } from "../validation/problems";
+import { UNKNOWN } from "../validation/values";
 import type { AwsMachineManifest } from "./manifests/manifest";
 
 type Maybe<T> = T | typeof UNKNOWN;

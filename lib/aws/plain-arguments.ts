@@ -1,6 +1,9 @@
 import * as pulumi from "@pulumi/pulumi";
-import { groupProblems } from "./validate";
-import { isMap, type Problem, UNKNOWN } from "../validation/problems";
+import { isPending } from "../pulumi/internals/marks";
+import { NOT_PLAIN } from "../validation/plain-data";
+import type { Problem } from "../validation/problems";
+import { isMap, UNKNOWN } from "../validation/values";
+import { awsMachinesProblems } from "./validate";
 
 // Deeper than any valid argument: machines.NAME.taints[0].key.
 const MAX_DEPTH = 6;
@@ -10,9 +13,9 @@ export function plainProblems(args: unknown): Problem[] {
   const misplaced: Problem[] = [];
 
   function visible(value: unknown, path: Problem["path"]): unknown {
-    if (pulumi.Output.isInstance(value) || value instanceof Promise) {
+    if (isPending(value)) {
       if (path.length === 0 || path[0] === "machines" || (path[0] === "targetGroupArns" && path.length === 1)) {
-        misplaced.push({ path, message: "must be a plain value, not an Output or a promise" });
+        misplaced.push({ path, message: NOT_PLAIN });
       }
       return UNKNOWN;
     }
@@ -22,6 +25,6 @@ export function plainProblems(args: unknown): Problem[] {
     return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, visible(item, [...path, key])]));
   }
 
-  const problems = groupProblems(visible(args, []));
+  const problems = awsMachinesProblems(visible(args, []));
   return [...misplaced, ...problems];
 }

@@ -2,9 +2,10 @@ import { InstanceProfile } from "@pulumi/aws/iam/instanceProfile";
 import { Role } from "@pulumi/aws/iam/role";
 import { RolePolicy } from "@pulumi/aws/iam/rolePolicy";
 import * as pulumi from "@pulumi/pulumi";
+import { IMAGE_ACTIONS, TOKEN_ACTION } from "../registry/plugins/ecr/policy";
 import type { AwsMachinesArgs } from "./args";
 
-const PULL_ACTIONS = ["ecr:GetAuthorizationToken", "ecr:BatchGetImage", "ecr:GetDownloadUrlForLayer"];
+const PULL_ACTIONS = [TOKEN_ACTION, ...IMAGE_ACTIONS];
 
 const allow = (statement: object): string =>
   JSON.stringify({ Version: "2012-10-17", Statement: [{ Effect: "Allow", ...statement }] });

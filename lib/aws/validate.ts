@@ -1,7 +1,9 @@
 // The arguments of AwsMachines, once resolved.
 import * as z from "zod";
 import { format, line, mapOf, whyNotLine } from "../validation/formats";
-import { didYouMean, isMap, type Problem, problemsOf, quoted, under, valueAt } from "../validation/problems";
+import type { Problem } from "../validation/problems";
+import { didYouMean, problemsOf, quoted, under } from "../validation/problems";
+import { isMap, valueAt } from "../validation/values";
 import { MAX_TAGS, machinesProblems, tags } from "./manifests/rules";
 
 const id = (prefix: string, what: string): z.ZodString =>
@@ -25,7 +27,7 @@ const schema = z.strictObject({
   tags: tags.optional(),
 });
 
-export function groupProblems(args: unknown): Problem[] {
+export function awsMachinesProblems(args: unknown): Problem[] {
   const problems = problemsOf(schema, args);
   if (!isMap(args)) return problems;
   problems.push(...under(["machines"], machinesProblems(args.machines)));

@@ -1,14 +1,15 @@
 // What the nodes of one cluster must agree on: the time, and with flannel the MTU.
-import type { Answer } from "./on-machine";
+import type { Reply } from "./on-machine";
+import type { StatusReport } from "./programs";
 
 export interface Answered {
   name: string;
   isControlPlane: boolean;
-  answer: Extract<Answer, { kind: "done" }>;
+  answer: Extract<Reply<StatusReport>, { kind: "done" }>;
 }
 
-/** As in scripts/node/site-checks.sh. */
-const CLOCK_TOLERANCE_SECONDS = 60;
+/** As in cluster/steps/prepare/site-checks.sh. */
+export const CLOCK_TOLERANCE_SECONDS = 60;
 
 /** Each node that has a value, with the middle one of the control plane's, or of all where the stack has only pools. */
 function compared(nodes: Answered[], read: (answer: Answered["answer"]) => number): [string, number, number][] {
@@ -21,7 +22,7 @@ function compared(nodes: Answered[], read: (answer: Answered["answer"]) => numbe
 }
 
 function clockProblems(nodes: Answered[]): string[] {
-  const offsets = compared(nodes, ({ report, receivedAt }) => Number(report.all("clock")[0]) - receivedAt);
+  const offsets = compared(nodes, ({ report, receivedAt }) => (report.clock ?? Number.NaN) - receivedAt);
   return offsets.flatMap(([name, own, usual]) => {
     const seconds = Math.round(Math.abs(own - usual));
     if (seconds <= CLOCK_TOLERANCE_SECONDS) return [];
@@ -30,7 +31,7 @@ function clockProblems(nodes: Answered[]): string[] {
 }
 
 function mtuProblems(nodes: Answered[]): string[] {
-  return compared(nodes, ({ report }) => Number(report.all("mtu")[0] || Number.NaN))
+  return compared(nodes, ({ report }) => report.mtu ?? Number.NaN)
     .filter(([, own, usual]) => own !== usual)
     .map(
       ([name, own, usual]) =>
@@ -39,7 +40,7 @@ function mtuProblems(nodes: Answered[]): string[] {
 }
 
 export function agreementProblems(nodes: Answered[]): string[] {
-  const clusterOf = ({ answer }: Answered): string | undefined => answer.report.all("cluster")[0];
+  const clusterOf = ({ answer }: Answered): string | undefined => answer.report.cluster;
   return [...new Set(nodes.map(clusterOf))].flatMap((cluster) => {
     const members = nodes.filter((node) => clusterOf(node) === cluster);
     return [...clockProblems(members), ...mtuProblems(members)];

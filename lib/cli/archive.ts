@@ -1,11 +1,11 @@
-// A backup's archive, on the operator's machine. scripts/control-plane/backup.sh writes the format.
+// A backup's archive, on the user's computer. cluster/etcd/backup.sh writes the format.
 import { spawnSync } from "node:child_process";
 import { closeSync, openSync } from "node:fs";
 import * as semver from "semver";
 
 export interface Archive {
   cluster: string;
-  /** Of Kubernetes. */
+  /** The cluster's Kubernetes version when the backup was taken. */
   version: string;
 }
 

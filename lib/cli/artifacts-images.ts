@@ -4,8 +4,12 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { stringify } from "yaml";
-import { ARCHITECTURES, type Arch, bareVersion, kubernetesBinary } from "../releases/artifacts";
-import { flannelImages, imagesConfiguration, proxyImage } from "../cluster/node/images";
+import { ENDPOINT_KINDS } from "../cluster/endpoint/catalog";
+import { imagesConfiguration } from "../cluster/node/images";
+import { POD_NETWORKS } from "../cluster/pod-network/catalog";
+import type { Arch } from "../releases/artifacts";
+import { ARCHITECTURES, kubernetesBinary } from "../releases/artifacts";
+import { parseVersion } from "../releases/versions";
 import { fetchVerified } from "./artifacts-fetch";
 
 export interface Image {
@@ -37,8 +41,7 @@ export async function listImages(options: ImageOptions): Promise<Image[]> {
     await requireVersion(kubeadm, options.version);
     const names = async (imageRepository?: string): Promise<string[]> => [
       ...(await kubeadmImages(kubeadm, { version: options.version, imageRepository }, scratch)),
-      ...Object.values(flannelImages(imageRepository)),
-      proxyImage(imageRepository),
+      ...[...POD_NETWORKS, ...ENDPOINT_KINDS].flatMap((kind) => kind.images(imageRepository)),
     ];
     const repository = options.imageRepository ?? "mirror.invalid";
     const [sources, targets] = [await names(), await names(repository)];
@@ -84,7 +87,7 @@ async function fetchKubeadm(options: ImageOptions, scratch: string): Promise<str
 }
 
 async function requireVersion(kubeadm: string, version: string): Promise<void> {
-  const actual = bareVersion(await run(kubeadm, ["version", "--output", "short"]));
+  const actual = parseVersion(await run(kubeadm, ["version", "--output", "short"]));
   if (actual !== version) {
     throw new Error(`${kubeadm} is kubeadm ${actual}, and would name other images than ${version}; use that version.`);
   }

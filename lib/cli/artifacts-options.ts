@@ -1,10 +1,11 @@
-import { whyNotEndpoint } from "../validation/addresses";
-import { ARCHITECTURES, type Arch, bareVersion, COMPONENTS } from "../releases/artifacts";
-import type { WhyNot } from "../validation/formats";
-import { didYouMean, quoted } from "../validation/problems";
-import { whyNotExactVersion, whyNotKubernetesVersion } from "../releases/versions";
 import { CREDENTIAL_PLUGINS } from "../registry/plugins/catalog";
 import type { CredentialPlugin } from "../registry/plugins/credential-plugin";
+import type { Arch } from "../releases/artifacts";
+import { ARCHITECTURES, COMPONENTS } from "../releases/artifacts";
+import { parseVersion, whyNotExactVersion, whyNotKubernetesVersion } from "../releases/versions";
+import { whyNotImageRepository } from "../validation/addresses";
+import type { WhyNot } from "../validation/formats";
+import { didYouMean, quoted } from "../validation/problems";
 
 /** The flags of `artifacts` as commander hands them over, with one more for each credential plugin. */
 export interface Flags extends Record<string, unknown> {
@@ -36,7 +37,7 @@ export function flagProblems(flags: Flags): string[] {
     ...check("--version", [flags.version], whyNotKubernetesVersion),
     ...check("--arch", flags.arch ?? [], whyNotArch),
     ...check("--component-version", flags.componentVersion ?? [], whyNotPin),
-    ...check("--image-repository", [repositoryOf(flags)], whyNotRepository),
+    ...check("--image-repository", [repositoryOf(flags)], whyNotImageRepository),
     ...check("--source-mirror", [flags.sourceMirror?.trim()], whyNotMirror),
     ...check("--download", [flags.download], whyNotPath),
     ...check("--kubeadm", [flags.kubeadm], whyNotPath),
@@ -48,7 +49,7 @@ export function readOptions(flags: Flags): ArtifactsOptions {
   const imageRepository = repositoryOf(flags);
   const host = imageRepository?.split("/")[0]?.toLowerCase() ?? "";
   return {
-    version: bareVersion(flags.version),
+    version: parseVersion(flags.version),
     arch: [...new Set(flags.arch ?? ["amd64"])] as Arch[],
     componentVersions: Object.fromEntries((flags.componentVersion ?? []).map(splitPin)),
     plugins: Object.entries(CREDENTIAL_PLUGINS).flatMap(([name, plugin]) =>
@@ -86,13 +87,6 @@ function whyNotPin(text: string): string | undefined {
   if (!text.includes("=")) return "is not NAME=VERSION, such as containerd=2.3.4";
   if (!COMPONENTS.some((known) => known === name)) return `names no component${didYouMean(name, [...COMPONENTS])}`;
   return whyNotExactVersion(version, "2.3.4");
-}
-
-function whyNotRepository(text: string): string | undefined {
-  if (text.includes("://")) return "has a scheme: give host[:port]/path, as in an image's name";
-  const [host = "", ...path] = text.split("/");
-  if (path.every((part) => /^[a-z0-9][\w.-]*$/.test(part) && part === part.toLowerCase())) return whyNotEndpoint(host);
-  return "is not host[:port]/path, in lower case and without a tag";
 }
 
 function whyNotMirror(text: string): string | undefined {

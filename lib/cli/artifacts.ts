@@ -1,7 +1,7 @@
 import type { Command } from "commander";
+import { CREDENTIAL_PLUGINS } from "../registry/plugins/catalog";
 import { COMPONENTS, type Download, downloads, mirrorPath } from "../releases/artifacts";
 import { versionWarning } from "../releases/versions";
-import { CREDENTIAL_PLUGINS } from "../registry/plugins/catalog";
 import { fetchAll } from "./artifacts-fetch";
 import { type Image, listImages } from "./artifacts-images";
 import { type ArtifactsOptions, type Flags, flagProblems, readOptions } from "./artifacts-options";

@@ -1,12 +1,13 @@
-// `pulumi-kubeadm backup`: takes a backup now and brings it to the operator.
+// `pulumi-kubeadm backup`: takes a backup now and brings it to this computer.
+
 import { lstatSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import type { Command } from "commander";
-import { exitOnSignals } from "../ssh/client";
 import { perform } from "../cluster/shell/perform";
-import { readFileInput } from "../cluster/node/installed-program";
+import { exitOnSignals } from "../ssh/client";
 import { checkArchive } from "./archive";
 import { performOnFirst } from "./on-machine";
+import { BACKUP, readFileInput } from "./programs";
 import { addClusterOption, controlPlaneOf, readStack, type StackOptions } from "./stack";
 
 function refuseExisting(path: string): void {
@@ -22,13 +23,8 @@ async function backUp(destination: string, options: StackOptions): Promise<void>
   process.on("exit", () => rmSync(part, { force: true }));
   exitOnSignals();
 
-  const nobody = "No control-plane node could take a backup.";
-  const [machine, report] = await performOnFirst(machines, {
-    step: "backup",
-    variables: { CLUSTER_ID: clusterId },
-    nobody,
-  });
-  const archive = report.one("archive");
+  const ifAllFail = "No control-plane node could take a backup.";
+  const [machine, { archive }] = await performOnFirst(machines, BACKUP, { input: { clusterId }, ifAllFail });
   console.error(`${machine.name}: downloading ${archive}`);
   await perform(machine, { stdin: readFileInput(machine.name, archive), files: { stdout: part } }, console.error);
   const { version } = checkArchive(part);

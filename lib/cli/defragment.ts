@@ -1,7 +1,9 @@
 // `pulumi-kubeadm defragment`: gives etcd its unused space back, one member at a time.
+
 import type { Command } from "commander";
 import { exitOnSignals } from "../ssh/client";
 import { performStep } from "./on-machine";
+import { DEFRAGMENT } from "./programs";
 import { sizeText } from "./sizes";
 import { addClusterOption, controlPlaneOf, readStack, type StackOptions } from "./stack";
 
@@ -11,15 +13,8 @@ async function defragment(options: StackOptions): Promise<void> {
   const online = machines.filter(({ offline }) => !offline);
   const members: { node: string; bytesBefore: number; bytesAfter: number }[] = [];
   for (const machine of online) {
-    const report = await performStep(machine, "defragment", {
-      CLUSTER_ID: clusterId,
-      IS_LAST: machine === online.at(-1),
-    });
-    members.push({
-      node: machine.name,
-      bytesBefore: Number(report.one("before")),
-      bytesAfter: Number(report.one("after")),
-    });
+    const { before, after } = await performStep(machine, DEFRAGMENT, { clusterId, isLast: machine === online.at(-1) });
+    members.push({ node: machine.name, bytesBefore: before, bytesAfter: after });
   }
   const lines = members.map((one) => `${one.node}: from ${sizeText(one.bytesBefore)} to ${sizeText(one.bytesAfter)}`);
   console.log(options.json ? JSON.stringify({ version: 1, members }, null, 2) : lines.join("\n"));

@@ -1,7 +1,9 @@
 // Turns what a machine reports into its row of `status`, and says what to do about each problem.
+
 import type { Role } from "../cluster/plan/plan";
-import type { Report } from "../cluster/shell/variables";
-import type { Answer } from "./on-machine";
+import type { Reply } from "./on-machine";
+import type { StatusReport } from "./programs";
+
 import type { Component, StackMachine } from "./stack";
 
 /** One machine in the output of --json. A field is absent where it is unknown or does not apply. */
@@ -26,7 +28,7 @@ export interface Health {
 }
 
 const DAY = 86_400;
-const RECONCILE = "give the component a new reconcile and run pulumi up";
+const RECONCILE = "set the component's reconcile to any new text and run pulumi up";
 const UNFINISHED =
   "The last run did not finish, or is still at work: its settings are not applied here. Correct the program or undo the edit, and run pulumi up.";
 
@@ -35,9 +37,10 @@ const MAKE_ROOM =
 /** Of etcd's quota. The timer defragments from 70%, so a member that is fuller than this needs the user. */
 const NEARLY_FULL = 0.85;
 
-function etcdSizeOf(report: Report): Health["etcdSize"] {
-  const [bytes, bytesInUse = 0, quota = 0] = report.all("etcdSize").flatMap((line) => line.split(" ").map(Number));
-  return bytes === undefined ? undefined : { bytes, bytesInUse, quotaBytes: quota > 0 ? quota : undefined };
+function etcdSizeOf({ etcdSize: [row] }: StatusReport): Health["etcdSize"] {
+  if (!row) return undefined;
+  const quota = Number(row.quotaBytes);
+  return { bytes: Number(row.bytes), bytesInUse: Number(row.bytesInUse), quotaBytes: quota > 0 ? quota : undefined };
 }
 
 function etcdRoomProblems(size: Health["etcdSize"], alarms: string[]): string[] {
@@ -73,78 +76,79 @@ function certificateProblems(certificates: { left: number; life: number; file: s
 }
 
 /** Files and timers are compared with the stage, which says nothing about them until it has been applied. */
-function driftOf(report: Report, unfinished: boolean): string[] {
-  const paths = unfinished ? [] : report.all("differs");
-  const units = report.all("stopped").filter((unit) => !(unfinished && unit.endsWith(".timer")));
+function driftOf(report: StatusReport, unfinished: boolean): string[] {
+  const paths = unfinished ? [] : report.differs;
+  const units = report.stopped.filter((unit) => !(unfinished && unit.endsWith(".timer")));
   return [...paths.map((path) => `${path} differs`), ...units.map((unit) => `${unit} is stopped`)];
 }
 
-function memberHealth(report: Report, role: Role): Omit<Health, "component" | "name" | "role" | "host"> {
-  const [ready] = report.all("ready");
-  const certificates = report.all("certificate").map((line) => {
-    const [left, life, file = ""] = line.split(" ");
-    return { left: Number(left), life: Number(life), file };
-  });
+function memberHealth(report: StatusReport, role: Role): Omit<Health, "component" | "name" | "role" | "host"> {
+  const { ready, unhealthy, unapplied: unfinished } = report;
+  const certificates = report.certificate.map(({ secondsLeft, secondsOfLife, file }) => ({
+    left: Number(secondsLeft),
+    life: Number(secondsOfLife),
+    file,
+  }));
   const least = (values: number[]): number | undefined => (values.length > 0 ? Math.min(...values) : undefined);
-  const unfinished = report.all("unapplied").length > 0;
   const drift = driftOf(report, unfinished);
   const etcdSize = etcdSizeOf(report);
-  const unhealthy = report.all("unhealthy");
   return {
     ready: ready === undefined ? undefined : ready === "True",
-    kubeletVersion: report.one("kubelet") || undefined,
-    etcd: role === "worker" ? undefined : unhealthy.includes("etcd") ? "down" : report.all("etcd")[0],
+    kubeletVersion: report.kubelet || undefined,
+    etcd: role === "worker" ? undefined : unhealthy.includes("etcd") ? "down" : report.etcd,
     etcdSize,
     certificateDays: least(certificates.map(({ left }) => Math.floor(left / DAY))),
-    backupAgeSeconds: least(report.all("backupAge").map(Number)),
+    backupAgeSeconds: least(report.backupAge),
     unfinished,
     drift,
     problems: [
       ...(unfinished ? [UNFINISHED] : []),
       ...readinessProblems(ready),
       ...unhealthy.map((pod) => `${pod} is not healthy. See crictl ps -a and crictl logs there.`),
-      ...etcdRoomProblems(etcdSize, report.all("alarm")),
-      ...report.all("resolver"),
-      ...report
-        .all("staleRange")
-        .map(
-          (range) => `Its pods are not in the Node's range ${range}, and reach nothing. To mend that, ${RECONCILE}.`,
-        ),
-      ...report
-        .all("cordoned")
-        .map(() => "A run cordoned it and did not finish. Correct or undo the edit, and run pulumi up."),
+      ...etcdRoomProblems(etcdSize, report.alarm),
+      ...report.resolver,
+      ...report.staleRange.map(
+        (range) => `Its pods are not in the Node's range ${range}, and reach nothing. To mend that, ${RECONCILE}.`,
+      ),
+      ...(report.cordoned
+        ? ["A run cordoned it and did not finish. Correct or undo the edit, and run pulumi up."]
+        : []),
       ...drift.map((what) => `${what}. To put it back, ${RECONCILE}.`),
-      ...report.all("failed").map((unit) => `${unit} failed when it last ran. See journalctl -u ${unit} there.`),
+      ...report.failed.map((unit) => `${unit} failed when it last ran. See journalctl -u ${unit} there.`),
       ...certificateProblems(certificates),
     ],
   };
 }
 
 /** `answer` is absent for an offline machine. */
-export function healthOf(component: Component, { name, host }: StackMachine, answer: Answer | undefined): Health {
+export function healthOf(
+  component: Component,
+  { name, host }: StackMachine,
+  answer: Reply<StatusReport> | undefined,
+): Health {
   const row = { component: component.name, name, role: component.role, host, drift: [] };
   if (!answer) return { ...row, problems: [] };
   if (answer.kind !== "done") {
-    const problem = `It cannot be looked at: ${answer.reason}. Bring it back, mark it offline or unlist it.`;
+    const problem = `It cannot be looked at: ${answer.reason}. Bring it back, mark it offline or take it out of nodes.`;
     return { ...row, reachable: answer.kind === "failed", problems: [problem] };
   }
-  const [cluster] = answer.report.all("cluster");
+  const { cluster } = answer.report;
   if (cluster === undefined)
     return { ...row, reachable: true, problems: [`It is not a member. To join it, ${RECONCILE}.`] };
   if (cluster !== (component.clusterId ?? cluster)) {
     return {
       ...row,
       reachable: true,
-      problems: ["It is a member of another cluster. Correct its host, or unlist it."],
+      problems: ["It is a member of another cluster. Correct its host, or take it out of nodes."],
     };
   }
   return { ...row, reachable: true, ...memberHealth(answer.report, component.role) };
 }
 
 /** What no single machine shows: etcd has more members than the program lists. */
-export function etcdProblems({ name, machines }: Component, answers: (Answer | undefined)[]): string[] {
+export function etcdProblems({ name, machines }: Component, answers: (Reply<StatusReport> | undefined)[]): string[] {
   const reports = answers.flatMap((answer) => (answer?.kind === "done" ? [answer.report] : []));
-  const members = new Set(reports.flatMap((report) => report.all("member")));
+  const members = new Set(reports.flatMap((report) => report.member));
   if (members.size <= machines.length) return [];
   return [
     `${name}: etcd has members at ${[...members].sort().join(", ")}, and only ${machines.length} machines are listed. Run pulumi up to finish a removal, or adopt the others.`,
@@ -152,8 +156,8 @@ export function etcdProblems({ name, machines }: Component, answers: (Answer | u
 }
 
 /** Every control-plane member reports the same nodes. */
-export function removalProblems(answers: (Answer | undefined)[]): string[] {
-  const names = answers.flatMap((answer) => (answer?.kind === "done" ? answer.report.all("leaving") : []));
+export function removalProblems(answers: (Reply<StatusReport> | undefined)[]): string[] {
+  const names = answers.flatMap((answer) => (answer?.kind === "done" ? answer.report.leaving : []));
   return [...new Set(names)].map(
     (name) => `${name}: A run cordoned it for its removal and did not finish. Run pulumi up, with it listed or not.`,
   );

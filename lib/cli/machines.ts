@@ -14,7 +14,7 @@ export function register(program: Command): void {
   machines
     .command("create")
     .description("Write one manifest for each machine. Existing files are kept, and none is deleted.")
-    .argument("<dir>", "the folder of one node group")
+    .argument("<dir>", "the folder of one control plane or pool")
     .requiredOption("--name-prefix <prefix>", '"worker" gives worker-001, worker-002 and so on')
     .requiredOption("--count <number>", "how many machines, those that exist included", positive)
     .requiredOption("--instance-type <type>", "such as m7i.large")
@@ -28,7 +28,7 @@ export function register(program: Command): void {
   machines
     .command("list")
     .description("Check a folder of manifests and print its machines as JSON")
-    .argument("<dir>", "the folder of one node group")
+    .argument("<dir>", "the folder of one control plane or pool")
     .action((dir: string) => console.log(JSON.stringify(loadAwsMachines(dir), null, 2)));
 }
 

@@ -1,5 +1,7 @@
 // `pulumi-kubeadm status --network`: has a member of each cluster prove the network on all of its nodes.
+
 import { performOnFirst } from "./on-machine";
+import { PROVE_NETWORK } from "./programs";
 import type { Component } from "./stack";
 
 export interface Findings {
@@ -14,15 +16,14 @@ export async function proveNetworks(components: Component[]): Promise<Findings> 
     throw new Error("--network needs the stack that has the ControlPlane. It covers the pools of other stacks too.");
   const findings: Findings = { problems: [], warnings: [] };
   for (const { name, clusterId, machines } of planes) {
-    const nobody = `${name}: No control-plane node could prove the network.`;
+    const ifAllFail = `${name}: No control-plane node could prove the network.`;
     try {
-      const [, report] = await performOnFirst(machines, {
-        step: "network",
-        variables: { CLUSTER_ID: clusterId },
-        nobody,
+      const [, report] = await performOnFirst(machines, PROVE_NETWORK, {
+        input: { clusterId: clusterId as string },
+        ifAllFail,
       });
-      findings.problems.push(...report.all("fault"));
-      findings.warnings.push(...report.all("doubt"));
+      findings.problems.push(...report.fault);
+      findings.warnings.push(...report.doubt);
     } catch (error) {
       findings.problems.push((error as Error).message);
     }

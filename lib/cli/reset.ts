@@ -1,18 +1,23 @@
 // `pulumi-kubeadm reset`: wipes machines that a run could not.
+
 import type { Command } from "commander";
-import type { RemoteProgram, Target } from "../cluster/records/roster";
-import { callWipe, onEach, type WipeAnswer } from "../cluster/wipe/call";
+import type { KeptScripts } from "../cluster/shell/program";
+import { keptScripts } from "../cluster/shell/scripts";
+import type { WipeAnswer } from "../cluster/wipe/call";
+import { callWipe } from "../cluster/wipe/call";
+import { WIPE } from "../cluster/wipe/program";
 import { exitOnSignals } from "../ssh/client";
 import type { Trouble } from "../ssh/outcome";
-import { RUN_STDIN } from "../cluster/shell/program";
-import { wipeProgram } from "../cluster/wipe/program";
+import { onEach } from "../ssh/parallel";
+import type { Target } from "../ssh/target";
+
 import { confirm } from "./confirm";
 import { addSshOptions, type SshOptions, targetsOf } from "./ssh-options";
 
-type Answer = WipeAnswer | Trouble;
+type Reply = WipeAnswer | Trouble;
 
 /** One machine in the output of --json. */
-export interface Report {
+export interface MachineResult {
   host: string;
   result: WipeAnswer["result"] | Trouble["kind"];
   error?: string;
@@ -27,20 +32,19 @@ export interface Dialogue {
   confirm(question: string): Promise<boolean>;
 }
 
-function reportOf(host: string, answer: Answer): Report {
+function reportOf(host: string, answer: Reply): MachineResult {
   if (answer.kind !== "done") return { host, result: answer.kind, error: answer.reason };
   const { result, owner, name, role, member } = answer;
   return { host, result, owner, name, role, member };
 }
 
-function isMarked({ result, name }: Report): boolean {
+function isMarked({ result, name }: MachineResult): boolean {
   return result === "inspected" && Boolean(name);
 }
 
-function describe(report: Report): string {
-  const { host, result, error, owner, name, role, member } = report;
+function describe(report: MachineResult): string {
+  const { host, error, owner, name, role, member } = report;
   if (error) return `${host}: ${error}`;
-  if (result === "foreign") return `${host}: not set up by pulumi-kubeadm, so it is left alone`;
   if (!isMarked(report)) return `${host}: nothing to wipe`;
   const membership = member
     ? `a cluster member. This does not remove its Node${role?.startsWith("control") ? " or its etcd member" : ""}: ` +
@@ -50,7 +54,11 @@ function describe(report: Report): string {
 }
 
 /** Shows what each machine is, asks, and wipes those that carry our marker. */
-export async function resetMachines(targets: Target[], remote: RemoteProgram, dialogue: Dialogue): Promise<Report[]> {
+export async function resetMachines(
+  targets: Target[],
+  remote: KeptScripts,
+  dialogue: Dialogue,
+): Promise<MachineResult[]> {
   const machines = await onEach(targets, async (target) => {
     return { ...target, report: reportOf(target.host, await callWipe(target, remote, { mode: "inspect" })) };
   });
@@ -72,8 +80,8 @@ export async function resetMachines(targets: Target[], remote: RemoteProgram, di
 }
 
 /** 0 only if every machine is now blank. */
-export function exitCodeOf(reports: Report[]): number {
-  const isBlank = (report: Report): boolean =>
+export function exitCodeOf(reports: MachineResult[]): number {
+  const isBlank = (report: MachineResult): boolean =>
     ["wiped", "blank"].includes(report.result) || (report.result === "inspected" && !isMarked(report));
   return reports.every(isBlank) ? 0 : 1;
 }
@@ -88,11 +96,10 @@ export function register(program: Command): void {
   addSshOptions(command).action(async (hosts: string[], options: SshOptions & { yes?: boolean; json?: boolean }) => {
     const targets = targetsOf(hosts, options, process.env);
     exitOnSignals();
-    const reports = await resetMachines(
-      targets,
-      { command: RUN_STDIN, text: wipeProgram() },
-      { say: options.json ? console.error : console.log, confirm: (question) => confirm(question, options) },
-    );
+    const reports = await resetMachines(targets, keptScripts(WIPE), {
+      say: options.json ? console.error : console.log,
+      confirm: (question) => confirm(question, options),
+    });
     if (options.json) console.log(JSON.stringify({ version: 1, machines: reports }, null, 2));
     process.exitCode = exitCodeOf(reports);
   });

@@ -1,21 +1,23 @@
 // `pulumi-kubeadm restore`: starts one control-plane node from a backup, and clears the others for `pulumi up` to join.
+
 import type { Command } from "commander";
 import * as semver from "semver";
-import { resetCommand } from "../ssh/address";
-import type { Report } from "../cluster/shell/variables";
-import { onEach } from "../cluster/wipe/call";
-import { exitOnSignals } from "../ssh/client";
 import { perform } from "../cluster/shell/perform";
-import { RECEIVE_ARCHIVE } from "../cluster/node/installed-program";
 import { prepareInput } from "../cluster/steps/prepare/program";
+import { resetCommand } from "../ssh/address";
+import { exitOnSignals } from "../ssh/client";
+import { onEach } from "../ssh/parallel";
 import { type Archive, checkArchive } from "./archive";
 import { confirm } from "./confirm";
-import { type Answer, ask, performStep } from "./on-machine";
+import type { Reply } from "./on-machine";
+import { ask, performStep } from "./on-machine";
+import type { LookReport } from "./programs";
+import { LEARN_API_SERVER, LOOK, RECEIVE_ARCHIVE, RESTORE, STAND_DOWN, UNPACK } from "./programs";
 import { addClusterOption, controlPlaneOf, readStack, type StackMachine, type StackOptions } from "./stack";
 
 export interface Seen extends StackMachine {
   /** Absent for an offline machine. */
-  answer?: Answer;
+  answer?: Reply<LookReport>;
 }
 
 export interface RestorePlan {
@@ -27,11 +29,11 @@ export interface RestorePlan {
   away: StackMachine[];
 }
 
-const reportOf = ({ answer }: Seen): Report | undefined => (answer?.kind === "done" ? answer.report : undefined);
-const stateOf = (machine: Seen): string | undefined => reportOf(machine)?.one("state");
+const reportOf = ({ answer }: Seen): LookReport | undefined => (answer?.kind === "done" ? answer.report : undefined);
+const stateOf = (machine: Seen): string | undefined => reportOf(machine)?.state;
 
-function requireVersion(name: string, report: Report | undefined, archive: Archive): void {
-  const version = report?.all("version")[0];
+function requireVersion(name: string, report: LookReport | undefined, archive: Archive): void {
+  const version = report?.version;
   if (version && semver.minor(version) < semver.minor(archive.version)) {
     throw new Error(
       `The backup is from Kubernetes ${archive.version}, and ${name} has the older ${version}. Nothing was changed.`,
@@ -45,7 +47,7 @@ export function planRestore(machines: Seen[], archive: Archive): RestorePlan {
     const { name, host, answer } = machine;
     const refuse = (why: string): Error => new Error(`${name} (${host}): ${why}. Nothing was changed.`);
     if (answer && answer.kind !== "done" && answer.kind !== "unreachable") throw refuse(answer.reason);
-    const cluster = reportOf(machine)?.all("cluster")[0];
+    const cluster = reportOf(machine)?.cluster;
     if (cluster && cluster !== archive.cluster) throw refuse("it is a node of another cluster");
     if (stateOf(machine) === "adopting") throw refuse("it has not been adopted yet");
     requireVersion(name, reportOf(machine), archive);
@@ -73,7 +75,7 @@ function describe({ seed, standDown, away }: RestorePlan, file: string, archive:
     `${seed.name} (${seed.host}) starts from the backup as the only member. Pods on workers keep running.`,
     ...away.map(
       (machine) =>
-        `${machine.name} (${machine.host}) is away and keeps the old data. Unlist it, and before it runs beside the cluster again: ${resetCommand(machine)}`,
+        `${machine.name} (${machine.host}) is away and keeps the old data. Take it out of nodes, and before it runs beside the cluster again: ${resetCommand(machine)}`,
     ),
   ];
 }
@@ -90,45 +92,44 @@ async function restore(file: string, options: StackOptions & { yes?: boolean }):
   exitOnSignals();
   const seen = await onEach(machines, async (one) => ({
     ...one,
-    answer: one.offline ? undefined : await ask(one, "look"),
+    answer: one.offline ? undefined : await ask(one, LOOK),
   }));
   const plan = planRestore(seen, archive);
   const { seed } = plan;
   console.error(describe(plan, file, archive).join("\n"));
   if (!(await confirm("Restore?", options))) throw new Error("Nothing was changed.");
 
-  if (plan.prepare && seed.prepare)
-    await perform(seed, { stdin: prepareInput(seed.prepare.plan, seed.prepare) }, console.error);
-  const look = await performStep(seed, "look");
+  if (plan.prepare && seed.prepare) await perform(seed, { stdin: prepareInput(seed.prepare) }, console.error);
+  const look = await performStep(seed, LOOK, undefined);
   requireVersion(seed.name, look, archive);
   console.error(`${seed.name}: receiving the backup`);
   await perform(seed, { command: RECEIVE_ARCHIVE, files: { stdin: file } }, console.error);
-  await performStep(seed, "unpack");
+  await performStep(seed, UNPACK, undefined);
   const kept = await onEach(plan.standDown, async (machine) => ({
     node: machine.name,
-    folder: (await performStep(machine, "stand_down")).all("kept")[0],
+    folder: (await performStep(machine, STAND_DOWN, undefined)).kept,
   }));
-  await performStep(seed, "restore");
+  await performStep(seed, RESTORE, undefined);
 
   const workers = components.flatMap(({ role, machines }) => (role === "worker" ? machines : []));
   await onEach(
     workers.filter(({ offline }) => !offline),
     (worker) =>
-      performStep(worker, "point", { CLUSTER_ID: clusterId, ADDRESS: look.one("address") }).catch((error: Error) =>
+      performStep(worker, LEARN_API_SERVER, { clusterId, address: look.address }).catch((error: Error) =>
         console.error(`warning: ${error.message}. It learns of ${seed.name} in the next pulumi up.`),
       ),
   );
   const replaced = kept.filter(({ folder }) => folder);
   const lines = [
     ...replaced.map(({ node, folder }) => `${node}: its old data is in ${folder}`),
-    `Restored on ${seed.name}. Now give every ControlPlane and WorkerPool of the cluster a new reconcile, and run pulumi up.`,
+    `Restored on ${seed.name}. Now set reconcile to any new text on every ControlPlane and WorkerPool of the cluster, and run pulumi up.`,
   ];
   console.log(options.json ? JSON.stringify({ version: 1, node: seed.name, replaced }, null, 2) : lines.join("\n"));
 }
 
 export function register(program: Command): void {
   addClusterOption(program.command("restore"))
-    .description("bring the control plane back from a backup; follow it with pulumi up and a new reconcile")
+    .description("bring the control plane back from a backup; then set reconcile to any new text and run pulumi up")
     .argument("<file>", "an archive from `backup` or etcdBackup")
     .option("-y, --yes", "restore without asking")
     .action(restore);

@@ -1,9 +1,11 @@
 // The options that say how a command logs in to machines.
+
 import { readFileSync } from "node:fs";
 import { isIPv6 } from "node:net";
 import { type Command, InvalidArgumentError } from "commander";
 import { bareHost, DEFAULT_PORT, DEFAULT_USER } from "../ssh/address";
-import type { SshAccess, Target } from "../cluster/records/roster";
+import type { SshAccess, Target } from "../ssh/target";
+import { whyNotHostKey } from "../validation/pem";
 
 export interface SshOptions {
   user: string;
@@ -33,8 +35,9 @@ function parsePort(text: string): number {
 }
 
 function parseHostKey(text: string): string {
-  if (/^(ssh|ecdsa|sk)-\S+[ \t]+[A-Za-z0-9+/]+=*([ \t].*)?$/.test(text.trim())) return text.trim();
-  throw new InvalidArgumentError('Give one public key, such as "ssh-ed25519 AAAA...", not a fingerprint or a path.');
+  const reason = whyNotHostKey(text);
+  if (reason) throw new InvalidArgumentError(`It ${reason}.`);
+  return text.trim();
 }
 
 function parseProxy(text: string): SshOptions["proxy"] {

@@ -1,13 +1,16 @@
 // The components of a Pulumi stack, as its state has them.
+
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import type { Command } from "commander";
 import type { Role } from "../cluster/plan/plan";
-import { decompress } from "../cluster/shell/variables";
 import { decodeMemory } from "../cluster/records/memory";
-import type { Machine, Roster } from "../cluster/records/roster";
 import type { PrepareRequest } from "../cluster/records/prepare-request";
-import { parseIdentity } from "../cluster/node/installed-program";
+import type { Machine, Roster } from "../cluster/records/roster";
+import { readAnswer } from "../cluster/shell/answer";
+import { IDENTITY_ANSWER } from "../cluster/steps/init/program";
+import { parseExportedState } from "../pulumi/internals/marks";
+import { decompress } from "../text/decode";
 
 export interface StackOptions {
   stack?: string;
@@ -43,7 +46,6 @@ const ROLES: Record<string, Role> = {
   "pulumi-kubeadm:index:ControlPlane": "control-plane",
   "pulumi-kubeadm:index:WorkerPool": "worker",
 };
-const SECRET_MARK = "4dabf18193072939515e22adb298388d";
 
 export function addStackOptions(command: Command): Command {
   return command
@@ -66,9 +68,8 @@ function prepareRequestOf(stdin: string): PrepareRequest {
 
 /** Takes the text of `pulumi stack export --show-secrets`. */
 export function componentsOf(exported: string): Component[] {
-  const open = (_key: string, value: { plaintext?: string } | null): unknown =>
-    value?.plaintext !== undefined && SECRET_MARK in value ? JSON.parse(value.plaintext, open) : value;
-  const resources: Resource[] = JSON.parse(exported, open).deployment?.resources ?? [];
+  const resources =
+    parseExportedState<{ deployment?: { resources?: Resource[] } }>(exported).deployment?.resources ?? [];
   const nameOf = ({ urn }: Resource): string => urn.split("::").slice(3).join("::");
   const byParent = new Map(resources.filter((one) => !one.delete).map((one) => [`${one.parent} ${nameOf(one)}`, one]));
   const components = resources.flatMap((resource): Component[] => {
@@ -80,7 +81,7 @@ export function componentsOf(exported: string): Component[] {
       const request = child(`${node}/prepare`)?.inputs?.stdin;
       return { ...machine, name: node, prepare: request ? prepareRequestOf(request) : undefined };
     });
-    return [{ name, role, clusterId: init && parseIdentity(init).cluster, machines }];
+    return [{ name, role, clusterId: init && readAnswer(IDENTITY_ANSWER, init).cluster, machines }];
   });
   // The state has them in the order in which they happened to register.
   return components.sort((a, b) => a.role.localeCompare(b.role) || a.name.localeCompare(b.name));

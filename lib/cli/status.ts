@@ -1,11 +1,13 @@
 // `pulumi-kubeadm status`: looks at all of a stack's machines. It changes nothing, but for the pods that --network starts and removes.
+
 import type { Command } from "commander";
-import { onEach } from "../cluster/wipe/call";
 import { exitOnSignals } from "../ssh/client";
+import { onEach } from "../ssh/parallel";
 import { agreementProblems } from "./agreement";
 import { etcdProblems, type Health, healthOf, removalProblems } from "./health";
 import { proveNetworks } from "./network";
 import { ask } from "./on-machine";
+import { STATUS } from "./programs";
 import { sizeText } from "./sizes";
 import { addStackOptions, readStack, type StackOptions } from "./stack";
 
@@ -60,7 +62,7 @@ async function status(options: StackOptions & { network?: boolean }): Promise<vo
   exitOnSignals();
   const all = components.flatMap((component) => component.machines.map((machine) => ({ ...machine, component })));
   console.error(`Looking at ${all.length} machines.`);
-  const answers = await onEach(all, async (machine) => (machine.offline ? undefined : ask(machine, "status")));
+  const answers = await onEach(all, async (machine) => (machine.offline ? undefined : ask(machine, STATUS)));
   const machines = all.map((machine, index) => healthOf(machine.component, machine, answers[index]));
   const answered = all.flatMap(({ name, component }, index) => {
     const answer = answers[index];

@@ -1,12 +1,12 @@
 import type * as k8s from "@pulumi/kubernetes";
 import * as pulumi from "@pulumi/pulumi";
-import { ingressNames, type SettingsWith } from "./settings";
 import type { NginxIngressArgs } from "./args";
 import type { PodReferences } from "./objects/pod";
-import { createProbe, createWebhook, createWebhookBackend, explainLoadBalancer } from "./resources/webhook";
-import { createBudget, createScout, createService, createWorkload } from "./resources/controller";
+import { createBudget, createScout, createService, createWorkload, explainLoadBalancer } from "./resources/controller";
 import { createAccess, createClass, createConfigMaps, createNamespace } from "./resources/foundation";
 import { Installation } from "./resources/installation";
+import { createProbe, createWebhook, createWebhookBackend } from "./resources/webhook";
+import { ingressNames, type SettingsWith } from "./settings";
 
 /**
  * An NGINX ingress controller, on any cluster. An Ingress that depends on it, or on one of its outputs,

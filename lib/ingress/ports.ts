@@ -1,6 +1,6 @@
-import { flagValue, type SettingsWith } from "./settings";
-import type { IngressController } from "./args";
 import { type Problem, pathText, quoted } from "../validation/problems";
+import type { IngressController } from "./args";
+import { flagValue, type SettingsWith } from "./settings";
 
 export const LISTENER_KEYS = ["httpPort", "httpsPort", "tcpServices", "udpServices"] as const;
 export type ListenerSettings = SettingsWith<(typeof LISTENER_KEYS)[number]>;
@@ -11,7 +11,7 @@ export interface Listener {
   protocol: "TCP" | "UDP";
   /** On the node or the load balancer. */
   outer: number;
-  /** In the pod. */
+  /** The port on which the controller listens in its pod. */
   inner: number;
   /** The argument that asks for it. */
   path: Problem["path"];

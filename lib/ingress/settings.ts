@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
+import type { Resolved } from "../pulumi/resolved";
+import { merge } from "../validation/values";
 import type { IngressController, IngressExposure, NginxIngressArgs } from "./args";
 import { INGRESS_IMAGES } from "./images";
-import { merge } from "../cluster/plan/node-settings";
-import type { Resolved } from "../cluster/args/resolved";
 
 export type IngressSpec = Resolved<NginxIngressArgs>;
 

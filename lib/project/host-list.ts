@@ -1,5 +1,5 @@
 import { parseAddress } from "../validation/addresses";
-import { isMap } from "../validation/problems";
+import { isMap } from "../validation/values";
 
 /** A name that depends on the host alone, so that the order of a list means nothing. */
 function nameFor(host: string): string {

@@ -1,5 +1,8 @@
 import * as pulumi from "@pulumi/pulumi";
-import { describeProblems, isMap, type Problem, pathText, quoted, UNKNOWN, valueAt } from "../validation/problems";
+import type { Problem } from "../validation/problems";
+import { describeProblems, pathText, quoted } from "../validation/problems";
+import { isMap, UNKNOWN, valueAt } from "../validation/values";
+import { detachedPromise, openOutput, plainError } from "./internals/sdk";
 
 type Path = Problem["path"];
 
@@ -7,12 +10,6 @@ type Path = Problem["path"];
 interface Secrets {
   paths: Path[];
   values: Map<string, string>;
-}
-
-/** `apply` never runs on an unknown value, so only these members of an Output tell a preview what it knows. */
-interface OutputState {
-  isKnown: Promise<boolean>;
-  promise(withUnknowns: boolean): Promise<unknown>;
 }
 
 const MAX_DEPTH = 64;
@@ -24,7 +21,7 @@ class TooDeep extends Error {
 }
 
 /** An input with every Output and promise in it resolved, and UNKNOWN wherever a preview does not know the value. */
-export function known(input: unknown): Promise<unknown> {
+export function knownValue(input: unknown): Promise<unknown> {
   return resolve(input, [], [], { paths: [], values: new Map() });
 }
 
@@ -32,22 +29,11 @@ export function known(input: unknown): Promise<unknown> {
  * Checks a component's arguments as far as they are known, and rejects with one error that lists every problem.
  * The error shows no stack trace and no secret value. The keys of a secret map do show, as part of a path.
  */
-export function checked(...request: Parameters<typeof checkArguments>): Promise<void> {
-  return apart(checkArguments(...request));
+export function checkArguments(...request: Parameters<typeof refuseIfInvalid>): Promise<void> {
+  return detachedPromise(refuseIfInvalid(...request));
 }
 
-/**
- * The same promise, but nothing waits for `work` itself. Pulumi keeps V8's debugger on, and at a throw that follows
- * every path through the promises that wait, which in a graph of Outputs takes minutes and gigabytes.
- */
-function apart<T>(work: Promise<T>): Promise<T> {
-  return new Promise((resolve) => {
-    const settle = (): void => resolve(work);
-    work.then(settle, settle);
-  });
-}
-
-async function checkArguments(
+async function refuseIfInvalid(
   resource: pulumi.Resource,
   kind: string,
   name: string,
@@ -61,7 +47,7 @@ async function checkArguments(
   if (problems.length === 0) return;
   const shown = problems.map((problem) => explainEmptyOutput(withoutSecrets(problem, secrets), args));
   // Until the component is registered no child listens, and Node would warn of a rejection handled late.
-  await known(resource.urn);
+  await knownValue(resource.urn);
   return refusal(resource, describeProblems(kind, name, shown));
 }
 
@@ -77,18 +63,13 @@ function explainEmptyOutput({ path, message }: Problem, args: unknown): Problem 
 
 /** Fails the program, without a stack trace. Inside an `apply`, return this and never throw. */
 export function refusal(resource: pulumi.Resource, message: string): Promise<never> {
-  const error = new pulumi.ResourceError(message, resource, true);
-  // The SDK prints the stack of any error that comes after the program's own code has ended.
-  error.stack = undefined;
-  // The SDK would prefix the message once for each input that waited for it.
-  Object.defineProperty(error, "message", { get: () => message, set: () => {} });
-  return apart(Promise.resolve().then(() => Promise.reject(error)));
+  const error = plainError(resource, message);
+  return detachedPromise(Promise.resolve().then(() => Promise.reject(error)));
 }
 
 async function resolve(value: unknown, path: Path, parents: unknown[], secrets: Secrets): Promise<unknown> {
   if (pulumi.Output.isInstance(value)) {
-    const state = value as unknown as OutputState;
-    const [inner, isKnown, isSecret] = await Promise.all([state.promise(true), state.isKnown, pulumi.isSecret(value)]);
+    const [{ value: inner, isKnown }, isSecret] = await Promise.all([openOutput(value), pulumi.isSecret(value)]);
     if (isSecret) secrets.paths.push(path);
     return isKnown || pulumi.containsUnknowns(inner) ? resolve(inner, path, parents, secrets) : UNKNOWN;
   }

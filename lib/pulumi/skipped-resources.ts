@@ -1,18 +1,17 @@
 // Pulumi's own flags can make it skip a step: `--target`, `destroy --run-program` and `--continue-on-error`.
+
 import * as pulumi from "@pulumi/pulumi";
-import { UNKNOWN } from "../validation/problems";
-import { known, refusal } from "./checked-arguments";
+import { UNKNOWN } from "../validation/values";
+import { knownValue, refusal } from "./checked-arguments";
+import { UNKNOWN_TO_PULUMI } from "./internals/sdk";
 
 interface Step {
   stdout: pulumi.Output<string>;
 }
 
-/** The SDK's own value for what a preview does not know. It is exported, but not in the SDK's types. */
-const { unknown } = pulumi as unknown as { unknown: never };
-
 /** What a step printed. It is unknown, as in a preview, if Pulumi has left out a step that has never run. */
 export function printedBy({ stdout }: Step): pulumi.Output<string> {
-  return stdout.apply((text: string | undefined) => text ?? unknown);
+  return stdout.apply((text: string | undefined) => text ?? UNKNOWN_TO_PULUMI);
 }
 
 /**
@@ -26,6 +25,6 @@ export async function failIfSkipped(
 ): Promise<void> {
   if (pulumi.runtime.isDryRun()) return;
   // A step whose input was refused has failed the program already.
-  if ((await known(result).catch(() => undefined)) !== UNKNOWN) return;
+  if ((await knownValue(result).catch(() => undefined)) !== UNKNOWN) return;
   return refusal(parent, `${component} did not finish because of another error, so nothing is deleted in this run.`);
 }

@@ -1,6 +1,6 @@
 import { type Arch, type Download, fromMirror } from "../releases/artifacts";
-import { type ProviderProgram, type Registry, type RegistryConfig, registryConfig } from "./registry";
 import { toToml, toYaml } from "../text/serialize";
+import { type ProviderProgram, type Registry, type RegistryConfig, registryConfig } from "./registry";
 
 /** containerd's `config_path`. One directory: containerd 2.x takes a colon-separated list for a single name. */
 export const REGISTRY_HOSTS_DIR = "/etc/containerd/certs.d";

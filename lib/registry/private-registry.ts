@@ -1,8 +1,9 @@
 import * as pulumi from "@pulumi/pulumi";
-import { checked, known } from "../pulumi/checked-arguments";
-import { valueAt } from "../validation/problems";
-import type { Registry } from "./registry";
+import { checkArguments, knownValue } from "../pulumi/checked-arguments";
+
+import { valueAt } from "../validation/values";
 import type { PrivateRegistryArgs } from "./args";
+import type { Registry } from "./registry";
 import { chosenPlugin, cleanHost, holdsCredentials, type PrivateRegistrySpec, toRegistry } from "./settings";
 import { privateRegistryProblems, privateRegistryWarnings } from "./validate";
 
@@ -31,7 +32,7 @@ export class PrivateRegistry extends pulumi.ComponentResource {
     this.pullPolicy = this.host.apply(async (host) => chosenPlugin(await accepted)?.plugin.pullPolicy(host));
     this.registry = pulumi
       .unsecret(pulumi.output(accepted.then((): unknown => args)))
-      .apply((spec) => sealed(spec as PrivateRegistrySpec, args))
+      .apply((spec) => registryWithSecrecy(spec as PrivateRegistrySpec, args))
       .apply(({ registry, secret }) => (secret ? pulumi.secret(registry) : pulumi.output(registry)));
 
     this.registerOutputs({ registry: this.registry, host: this.host, pullPolicy: this.pullPolicy });
@@ -40,15 +41,15 @@ export class PrivateRegistry extends pulumi.ComponentResource {
 
 /** Checks the arguments, logs their warnings, and gives them as far as they are known. */
 async function accept(resource: pulumi.Resource, name: string, args: PrivateRegistryArgs): Promise<unknown> {
-  await checked(resource, "PrivateRegistry", name, args, privateRegistryProblems);
-  const resolved = await known(args);
+  await checkArguments(resource, "PrivateRegistry", name, args, privateRegistryProblems);
+  const resolved = await knownValue(args);
   for (const warning of privateRegistryWarnings(resolved)) {
     await pulumi.log.warn(`PrivateRegistry ${JSON.stringify(name)}: ${warning}`, resource);
   }
   return resolved;
 }
 
-async function sealed(
+async function registryWithSecrecy(
   spec: PrivateRegistrySpec,
   args: PrivateRegistryArgs,
 ): Promise<{ registry: Registry; secret: boolean }> {

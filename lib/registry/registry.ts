@@ -1,5 +1,7 @@
 import * as z from "zod";
-import { type Problem, quoted, UNKNOWN } from "../validation/problems";
+import type { Problem } from "../validation/problems";
+import { quoted } from "../validation/problems";
+import { UNKNOWN } from "../validation/values";
 
 /** A registry as nodes take it: the `registry` output of a `PrivateRegistry`. It may come from another stack. */
 export interface Registry {

@@ -1,10 +1,10 @@
+import type { Resolved } from "../pulumi/resolved";
 import { cleanKey } from "../validation/pem";
-import { valueAt } from "../validation/problems";
-import { packRegistry, type Registry } from "./registry";
-import type { Resolved } from "../cluster/args/resolved";
+import { valueAt } from "../validation/values";
+import type { PrivateRegistryArgs } from "./args";
 import { CREDENTIAL_PLUGINS } from "./plugins/catalog";
 import type { CredentialPlugin } from "./plugins/credential-plugin";
-import type { PrivateRegistryArgs } from "./args";
+import { packRegistry, type Registry } from "./registry";
 
 export type PrivateRegistrySpec = Resolved<PrivateRegistryArgs>;
 

@@ -1,7 +1,9 @@
 import * as z from "zod";
 import { whyNotEndpoint } from "../validation/addresses";
 import { format, mapOf, pemCertificates, secretFormat, whyNotLine } from "../validation/formats";
-import { isMap, type Problem, problemsOf, quoted, UNKNOWN, under, valueAt } from "../validation/problems";
+import type { Problem } from "../validation/problems";
+import { problemsOf, quoted, under } from "../validation/problems";
+import { isMap, UNKNOWN, valueAt } from "../validation/values";
 import { CREDENTIAL_PLUGINS } from "./plugins/catalog";
 import { cleanHost, cleanPassword, cleanPath } from "./settings";
 

@@ -1,4 +1,5 @@
 import semver from "semver";
+import { parseVersion } from "./versions";
 
 export const ARCHITECTURES = ["amd64", "arm64"] as const;
 export type Arch = (typeof ARCHITECTURES)[number];
@@ -36,14 +37,9 @@ const DEFAULTS: [minor: number, versions: Record<Component, string>][] = [
   [37, { containerd: "2.3.4", runc: "1.4.3", cniPlugins: "1.9.1", crictl: "1.37.0", etcdctl: "3.7.0" }],
 ];
 
-/** A version as people type it ("v1.37.3"), in the form that we keep ("1.37.3"). */
-export function bareVersion(version: string): string {
-  return version.trim().replace(/^v/, "");
-}
-
 /** The component versions that go with a kubelet. A minor newer than the table takes its last row. */
 export function defaultComponentVersions(kubeletVersion: string): Record<Component, string> {
-  const wanted = semver.minor(bareVersion(kubeletVersion));
+  const wanted = semver.minor(parseVersion(kubeletVersion));
   const row = DEFAULTS.findLast(([minor]) => minor <= wanted);
   if (!row) throw new Error(`Kubernetes ${kubeletVersion} is too old: use 1.${DEFAULTS[0]?.[0]} or newer.`);
   return { ...row[1] };
@@ -70,11 +66,11 @@ export function downloads(args: DownloadsArgs): Download[] {
   const defaults = defaultComponentVersions(args.kubeletVersion);
   const components = COMPONENTS.filter((name) => name !== "etcdctl" || args.role === "control-plane");
   return [
-    kubernetesBinary("kubeadm", bareVersion(args.clusterVersion), args.arch),
-    kubernetesBinary("kubectl", bareVersion(args.clusterVersion), args.arch),
-    kubernetesBinary("kubelet", bareVersion(args.kubeletVersion), args.arch),
+    kubernetesBinary("kubeadm", parseVersion(args.clusterVersion), args.arch),
+    kubernetesBinary("kubectl", parseVersion(args.clusterVersion), args.arch),
+    kubernetesBinary("kubelet", parseVersion(args.kubeletVersion), args.arch),
     ...components.map((name) =>
-      release(name, bareVersion(args.componentVersions?.[name] ?? defaults[name]), args.arch),
+      release(name, parseVersion(args.componentVersions?.[name] ?? defaults[name]), args.arch),
     ),
   ].map((download) => fromMirror(download, args.downloadMirror));
 }

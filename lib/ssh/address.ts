@@ -1,14 +1,6 @@
+import { joinHostPort } from "../text/host-port";
 import { quote } from "../text/shell-quote";
-
-interface Login {
-  user?: string;
-  port?: number;
-}
-
-interface Target {
-  host: string;
-  ssh?: Login & { proxy?: Login & { host: string } };
-}
+import type { Target } from "./target";
 
 export const DEFAULT_PORT = 22;
 export const DEFAULT_USER = "root";
@@ -19,8 +11,7 @@ export function bareHost(host: string): string {
 }
 
 export function sshEndpoint(host: string, port: number = DEFAULT_PORT): string {
-  const bare = bareHost(host);
-  return `${bare.includes(":") ? `[${bare}]` : bare}:${port}`;
+  return joinHostPort(bareHost(host), port);
 }
 
 /** Equal for targets that dial the same place, whoever logs in. */

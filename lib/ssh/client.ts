@@ -1,4 +1,5 @@
 // Runs a command on a machine through OpenSSH's client.
+
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import {
@@ -14,10 +15,11 @@ import { constants, tmpdir } from "node:os";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Target } from "../cluster/records/roster";
-import { Refusals } from "./refused-logins";
 import { CREDENTIAL_FILES, type Hop, sshFiles } from "./files";
 import { isLoggedIn, type Outcome, outcomeOf, type Trouble } from "./outcome";
+import { Refusals } from "./refused-logins";
+import type { Target } from "./target";
+import { timeoutFactorOf } from "./target";
 
 export interface Run {
   command: string;
@@ -110,7 +112,7 @@ async function dial(target: Target, run: Run): Promise<Outcome> {
     });
     // An ssh that cannot log in closes its stdin unread. Its status tells the story.
     pipeline(run.files?.stdin ? createReadStream(run.files.stdin) : [run.stdin], ssh.stdin).catch(() => {});
-    const limitSeconds = run.limitSeconds * (target.timeoutFactor ?? 1);
+    const limitSeconds = run.limitSeconds * timeoutFactorOf(target);
     const giveUp = (): void => {
       timedOutAfterSeconds = limitSeconds;
       stop(ssh);

@@ -1,9 +1,11 @@
 // One SSH connection as files in a private folder. ssh runs there, so no path or secret needs quoting for it.
+
 import { resolve } from "node:path";
-import { cleanKey } from "../validation/pem";
 import { quote } from "../text/shell-quote";
+import { cleanKey } from "../validation/pem";
 import { bareHost, DEFAULT_PORT, DEFAULT_USER, sshEndpoint } from "./address";
-import type { Login, Target } from "../cluster/records/roster";
+import type { Login, Target } from "./target";
+import { timeoutFactorOf } from "./target";
 
 export type Hop = "machine" | "bastion";
 
@@ -93,7 +95,9 @@ function hopFiles(hop: Hop, login: Login, args: string[]): SshFile[] {
 }
 
 /** `sh machine.sh` among these files runs `command` on the target. ssh's own messages go to HOP.log. */
-export function sshFiles({ host, ssh = {}, timeoutFactor: factor = 1 }: Target, command: string): SshFile[] {
+export function sshFiles(target: Target, command: string): SshFile[] {
+  const { host, ssh = {} } = target;
+  const factor = timeoutFactorOf(target);
   const { proxy } = ssh;
   const seconds = dialSeconds(ssh, factor);
   const call = ["--", bareHost(host), command];

@@ -1,5 +1,8 @@
+import type { Resolved } from "../pulumi/resolved";
 import { cleanKey } from "../validation/pem";
-import type { SshSpec } from "../cluster/args/resolved";
+import type { Ssh } from "./args";
+
+export type SshSpec = Resolved<Ssh>;
 
 type Login = Omit<SshSpec, "proxy">;
 

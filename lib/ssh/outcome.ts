@@ -41,9 +41,9 @@ const EXPIRIES: [RegExp, string][] = [
   [/password has expired|Password change required/, "password has expired. Log in by hand, and change it"],
   [/account has expired/, "account has expired. Renew it with chage, or log in as another user"],
 ];
-/** From scripts/base.sh: the step ran, and failed. */
+/** From cluster/shell/base.sh: the step ran, and failed. */
 const STEP_LOG = "The end of the log";
-/** From scripts/sudo.sh. */
+/** From cluster/shell/sudo.sh. */
 const NO_SUDO = /^\S*: (\[Sudo\] .*)/m;
 
 /** What an account says when it has let us in and can run no step, and what to do about it. */

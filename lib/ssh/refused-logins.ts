@@ -1,8 +1,9 @@
 // What a series of dials has learnt from refused logins. A machine that is booting may not have its key yet, so a key is
 // tried for minutes. A password is not: three wrong ones lock the account on many systems.
-import type { Login, Target } from "../cluster/records/roster";
+
 import type { Hop } from "./files";
 import type { Trouble } from "./outcome";
+import type { Login, Target } from "./target";
 
 const PASSWORD_TRIES = 2;
 const DROPPED = /Connection (closed|reset)/;

@@ -73,3 +73,11 @@ export function whyNotCidr(text: string): string | undefined {
   const network = (range[0].kind() === "ipv4" ? ipaddr.IPv4 : ipaddr.IPv6).networkAddressFromCIDR(text).toString();
   return network === range[0].toString() ? undefined : `has host bits set: write ${quoted(`${network}/${range[1]}`)}`;
 }
+
+export function whyNotImageRepository(text: string): string | undefined {
+  if (text.includes("://")) return "has a scheme: give only host[:port][/path]";
+  if (text.endsWith("/")) return "ends in a slash: remove it";
+  const [registry = "", ...path] = text.split("/");
+  const valid = path.every((part) => /^[a-z0-9]+(([._]|__|-+)[a-z0-9]+)*$/.test(part));
+  return whyNotEndpoint(registry) ?? (valid ? undefined : "is not a repository: give a lower-case path without a tag");
+}

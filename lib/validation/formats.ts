@@ -1,7 +1,8 @@
 import * as z from "zod";
-import { isDnsLabel, isDnsName, parseAddress, whyNotCidr, whyNotEndpoint, whyNotHost } from "./addresses";
+import { isDnsLabel, isDnsName, parseAddress, whyNotCidr, whyNotHost } from "./addresses";
 import { whyNotCertificates } from "./pem";
-import { isMap, problemsOf, quoted, wrongType } from "./problems";
+import { problemsOf, quoted, wrongType } from "./problems";
+import { isMap } from "./values";
 
 /** Says what is wrong with a text, starting with a verb ("is not a CIDR"), or nothing if the text is fine. */
 export type WhyNot = (text: string) => string | undefined;
@@ -70,8 +71,6 @@ export const dnsName = format((text) =>
 );
 /** A DNS name, an IPv4 address or an IPv6 address. */
 export const host = format(whyNotHost);
-/** `host` or `host:port`. */
-export const endpoint = format(whyNotEndpoint);
 export const ipAddress = format((text) => (parseAddress(text) ? undefined : "is not an IP address"));
 export const cidr = format(whyNotCidr);
 export const line = format(whyNotLine);
@@ -85,7 +84,6 @@ export function wholeNumber(min: number, max: number): z.ZodNumber {
 }
 export const port = wholeNumber(1, 65535);
 
-export const labelKey = format(whyNotKey("label"));
 export const labelValue = format((text) =>
   text === "" || LABEL_NAME.test(text) ? undefined : `is not a valid label value: use ${LABEL_RULE}`,
 );

@@ -1,4 +1,7 @@
-import { isMap, type Problem, typeName, UNKNOWN } from "./problems";
+import { isResource } from "../pulumi/internals/marks";
+import type { Problem } from "./problems";
+import { typeName } from "./problems";
+import { isMap, UNKNOWN } from "./values";
 
 const MAX_DEPTH = 64;
 
@@ -31,7 +34,7 @@ function whyNotData(value: unknown): string | undefined {
   if (typeof value === "string") return whyNotText(value);
   if (typeof value === "number") return Number.isFinite(value) ? undefined : `is ${value}: give a finite number`;
   if (isMap(value)) {
-    if (!value.__pulumiResource) return undefined;
+    if (!isResource(value)) return undefined;
     return "is a whole resource: give one of its outputs, such as controlPlane.cluster or myRegistry.registry";
   }
   if (value == null || value === UNKNOWN || typeof value === "boolean" || Array.isArray(value)) return undefined;
@@ -47,12 +50,5 @@ function whyNotText(text: string): string | undefined {
   return undefined;
 }
 
-/** The entries of a map, or none if the value is unknown or no map. */
-export function entriesOf(value: unknown): [string, unknown][] {
-  return isMap(value) ? Object.entries(value) : [];
-}
-
-/** The items of a list, or none if the value is unknown or no list. */
-export function itemsOf(value: unknown): unknown[] {
-  return Array.isArray(value) ? value : [];
-}
+/** The message for an argument that is pending where it must not be. */
+export const NOT_PLAIN = "decides which resources exist, so it must be a plain value, not an Output or a promise";

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { isMap, UNKNOWN, valueAt } from "./values";
 
 /**
  * One thing that is wrong with an argument. The message continues a sentence that starts with the path.
@@ -8,9 +9,6 @@ export interface Problem {
   path: (string | number)[];
   message: string;
 }
-
-/** Stands for a value that a preview does not know yet. */
-export const UNKNOWN: unique symbol = Symbol("unknown");
 
 /** Every problem that the schema finds, except in values that are not known yet. */
 export function problemsOf(schema: z.ZodType, value: unknown): Problem[] {
@@ -60,22 +58,6 @@ export function quoted(value: string | number | boolean): string {
 /** Moves problems found in a part of the arguments to that part's path. */
 export function under(path: Problem["path"], problems: Problem[]): Problem[] {
   return problems.map((problem) => ({ ...problem, path: [...path, ...problem.path] }));
-}
-
-/** What lies at a path: UNKNOWN under an UNKNOWN, and undefined where the path leads nowhere. */
-export function valueAt(value: unknown, path: Problem["path"]): unknown {
-  let here = value;
-  for (const step of path) {
-    if (here === UNKNOWN) return UNKNOWN;
-    if (typeof here !== "object" || here === null || !Object.hasOwn(here, step)) return undefined;
-    here = (here as Record<string | number, unknown>)[step];
-  }
-  return here;
-}
-
-/** Whether a value is an object of keys and values, and not a list, a Map, a Buffer or the like. */
-export function isMap(value: unknown): value is Record<string, unknown> {
-  return Object.prototype.toString.call(value) === "[object Object]";
 }
 
 /** Says that a value is missing or of the wrong type, without showing it. */

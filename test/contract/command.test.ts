@@ -276,8 +276,8 @@ describe("connections", () => {
 });
 
 describe("local processes", () => {
-  test("a script runs in /bin/sh, in the project's folder, with the operator's environment", () => {
-    expect(stdout(created, "local-defaults")).toBe(`/bin/sh|${stack.project}|from the operator`);
+  test("a script runs in /bin/sh, in the project's folder, with the user's environment", () => {
+    expect(stdout(created, "local-defaults")).toBe(`/bin/sh|${stack.project}|from the user`);
   });
   test("dir moves it", () => {
     expect(stdout(created, "local-dir")).toBe(dir);

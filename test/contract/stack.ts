@@ -24,7 +24,7 @@ export async function createStack(dir, servers) {
       PATH: process.env.PATH,
       HOME: dir,
       SSH_AUTH_SOCK: servers.agent,
-      INHERITED: "from the operator",
+      INHERITED: "from the user",
       PULUMI_BACKEND_URL: `file://${dir}`,
       PULUMI_HOME: join(dir, "pulumi-home"),
       PULUMI_CONFIG_PASSPHRASE: "contract",

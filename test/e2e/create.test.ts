@@ -44,7 +44,7 @@ describe("three control-plane nodes and two workers", () => {
       { controlPlane: { nodes: lab.nodes("cp1", "cp2", "cp3") }, pools: { general: { nodes: workers } } },
       program,
     );
-    // The lab's machines are processes of this host, so this sees their command lines and the operator's alike.
+    // The lab's machines are processes of this host, so this sees their command lines and Pulumi's alike.
     watcher = lab.spawn(
       ["bash", "-c", "while sleep 0.5; do ps -eww -o args; done | awk '!seen[$0]++ { print; fflush() }'"],
       { detached: true },

@@ -32,7 +32,7 @@ describe("a project", () => {
   });
   afterAll(() => site?.lab.down());
 
-  test("has its program in a subfolder, shows no change once moved, and is prepared again by another version", async () => {
+  test("has its program in a subfolder, shows no change once moved or installed by pnpm, and is prepared again by another version", async () => {
     const first = project("a folder", {
       "Pulumi.yaml": "name: moved\nruntime: nodejs\nmain: src/\n",
       "src/index.js": program,
@@ -42,6 +42,19 @@ describe("a project", () => {
 
     const second = join(site.lab.folder, "state/elsewhere");
     renameSync(first, second);
+    await pulumi(second, "preview", "--stack=test", "--expect-no-changes");
+    const { resources } = JSON.parse(await pulumi(second, "stack", "export", "--stack=test")).deployment;
+    const commands = resources.flatMap(({ inputs }) => inputs?.interpreter ?? []);
+    expect(commands).toContain("node");
+    expect(commands.join(" ")).not.toMatch(/node_modules|dist\//);
+
+    // As pnpm lays it out: a link to a folder whose name changes with the versions of the peers.
+    const [linked, stored] = ["pulumi-kubeadm", ".pnpm/pulumi-kubeadm@0.1.0_peers"].map((path) =>
+      join(second, "node_modules", path),
+    );
+    mkdirSync(join(second, "node_modules/.pnpm"));
+    renameSync(linked, stored);
+    symlinkSync(stored, linked);
     await pulumi(second, "preview", "--stack=test", "--expect-no-changes");
     writeFileSync(join(second, "node_modules/pulumi-kubeadm/dist/digest"), "newer");
     expect(await pulumi(second, "up", "--stack=test", "--yes", "--skip-preview")).toContain("main/cp1/prepare updated");

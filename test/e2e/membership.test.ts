@@ -169,7 +169,7 @@ describe("a cluster whose nodes come and go", () => {
     expect(stack.outputs.pools.extra.nodes.x1.uid).not.toBe(uid);
   });
 
-  test("unlists a dead worker with no flag", async () => {
+  test("removes a dead worker with no flag", async () => {
     delete spec.pools.extra.nodes.x2;
     spec.pools.extra.drain = { timeoutSeconds: 5, force: true };
     expect(await write().up()).toMatch(/x2 .* was not wiped/);

@@ -104,7 +104,7 @@ describe("a cluster on a bad day", () => {
     expect(await lab.ssh("cp3", "systemctl list-timers --all --no-legend 'pulumi-kubeadm-backup*'")).toBe("");
   });
 
-  test("gives the operator a backup, and refuses a truncated one, a foreign one and an unconfirmed restore", async () => {
+  test("gives the user a backup, and refuses a truncated one, a foreign one and an unconfirmed restore", async () => {
     file = (await stack.cli("backup")).stdout.trim();
     expect(statSync(file).mode & 0o777).toBe(0o600);
     const before = await containersOn(lab, MEMBERS);

@@ -104,6 +104,22 @@ describe("a cluster that the released package made", () => {
     expect(await traces(lab, "w1")).toBe("");
   });
 
+  test("keeps its identity when its CA's certificate changes", async () => {
+    const { id } = stack.outputs.cluster;
+    const [CA, ID_FILE] = ["ca.crt", "pulumi-kubeadm-id-1"].map((name) => `/etc/kubernetes/pki/${name}`);
+    const renewed = await lab.ssh("cp1", `openssl x509 -in ${CA} -signkey /etc/kubernetes/pki/ca.key -days 4000`);
+    for (const name of ["cp1", "w2"]) await lab.ssh(name, `cat >${CA}`, { input: `${renewed}\n` });
+    await write("w2", "renewed").up();
+    expect(stack.outputs.cluster.id).toBe(id);
+    await eventually(60, () => cli("status"));
+
+    // Without the file, the new certificate would make it another cluster.
+    await lab.ssh("cp1", `mv ${ID_FILE} /root/id`);
+    const { output } = await stack.cli("status");
+    await lab.ssh("cp1", `mv /root/id ${ID_FILE}`);
+    expect(output).toContain("cp1: It is a member of another cluster");
+  });
+
   test("comes back from the release's backup, which knows the old worker and not the new one", async () => {
     await stack.apply({ ...DATA, data: { word: "spoiled" } });
     await stack.kubectl("delete", "secret/login");

@@ -1,10 +1,12 @@
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { nodePlan } from "../../lib/cluster/plan/plan";
+import { readAnswer } from "../../lib/cluster/shell/answer";
+import { packedInput } from "../../lib/cluster/shell/scripts";
+import { RUN_STDIN } from "../../lib/cluster/shell/variables";
+import { admitProgram } from "../../lib/cluster/steps/admit/program";
+import { SETTLE } from "../../lib/cluster/steps/settle/program";
 import { MAX_NODES } from "../../lib/cluster/validate/shape";
-import { admitInput, parseAdmission } from "../../lib/cluster/steps/admit/program";
-import { RUN_STDIN } from "../../lib/cluster/shell/program";
-import { parseSettlement, settleInput } from "../../lib/cluster/steps/settle/program";
 import { allReady, deploy, onNode, pod, readiness, webServer } from "./harness/cluster";
 import { startLab } from "./harness/lab";
 import { eventually } from "./harness/process";
@@ -26,30 +28,31 @@ describe("a cluster of many Node objects", () => {
   function membership(machines, stamp, args = {}) {
     const { cluster } = stack.outputs;
     // No kubelet is there to serve with a certificate, or to run a pod.
-    const group = {
+    const plan = {
       role: "worker",
       cluster: { ...cluster, signKubeletCertificates: false },
       args: { ...args, ignorePreflightErrors: ["PodNetwork"] },
     };
     const nodes = machines.map(({ name, address, id }) => ({
-      plan: nodePlan(group, name, { host: address }),
+      plan: nodePlan(plan, name, { host: address }),
       facts: { nonce: id.repeat(5), stamp, nodeIP: address, token: `${id}.0123456789abcdef`, drainDue: false },
     }));
-    const names = { component: "the pool", owner: "many", claim: "many", member: "cp1" };
-    return { ...names, group, nodes, clusterId: cluster.id, offline: [], maxUnavailable: 1 };
+    const names = { title: "the pool", owner: "many", claim: "many", member: { name: "cp1", clusterId: cluster.id } };
+    return { ...names, plan, nodes, offline: [], maxUnavailable: 1 };
   }
 
-  async function step(what, input) {
+  async function step(what, program, pool) {
+    const input = packedInput(program, "cp1", pool);
     const [start, before] = [Date.now(), await calls()];
     const stdout = await lab.ssh("cp1", RUN_STDIN, { input });
     const made = (await calls()) - before;
     console.log(`${what}: ${Math.round((Date.now() - start) / 1000)} s, ${made} calls of kubectl`);
     expect(made).toBeGreaterThan(0);
     expect(made).toBeLessThan(MAX_NODES / 5);
-    return stdout;
+    return readAnswer(program.answer, stdout);
   }
-  const admit = async (what, pool) => parseAdmission(await step(what, admitInput("admit", pool)));
-  const settle = async (what, pool) => parseSettlement(await step(what, settleInput(pool, "", new Date())));
+  const admit = (what, pool) => step(what, admitProgram("worker"), pool);
+  const settle = (what, pool) => step(what, SETTLE.worker, pool);
 
   beforeAll(async () => {
     lab = await startLab("scale", ["cp1"]);
@@ -82,8 +85,9 @@ describe("a cluster of many Node objects", () => {
     await eventually(300, () => expect(seen.output).toContain("registered"));
     await eventually(600, () => stack.kubectl("rollout", "status", "-n", "kube-system", "daemonsets", "--timeout=60s"));
 
-    const { nodes, available } = await settle("settle", pool);
-    expect([Object.keys(nodes).length, available, await tokens()]).toEqual([MAX_NODES, MAX_NODES, 0]);
+    const { node: nodes } = await settle("settle", pool);
+    const available = nodes.filter((node) => node.available === "yes");
+    expect([nodes.length, available.length, await tokens()]).toEqual([MAX_NODES, MAX_NODES, 0]);
     const { items } = await stack.get("nodes", "-l", "size=many");
     expect(items.filter(({ spec }) => spec.taints.some(({ key }) => key === "many"))).toHaveLength(MAX_NODES);
     await admit("admit with nothing new", pool);

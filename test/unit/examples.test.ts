@@ -11,7 +11,7 @@ import ts from "typescript";
 import { expect, it } from "vitest";
 import { parse } from "yaml";
 import * as kubeadm from "../../lib";
-import { known } from "../../lib/pulumi/checked-arguments";
+import { knownValue } from "../../lib/pulumi/checked-arguments";
 
 function filesIn(folder) {
   return readdirSync(folder, { withFileTypes: true })
@@ -96,7 +96,7 @@ async function preview(example, { otherStack = {}, config = CONFIG } = {}) {
   const module = { exports: {} };
   return unlessRefused(async () => {
     compileFunction(built.outputFiles[0].text, ["require", "module"])(require, module);
-    const outputs = await known({ ...module.exports });
+    const outputs = await knownValue({ ...module.exports });
     await waitForRPCs();
     return { resources, outputs };
   });

@@ -2,9 +2,12 @@
 import { Document, isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments, visit } from "yaml";
 import * as z from "zod";
 import { format } from "../../validation/formats";
-import { type Problem, pathText, problemsOf, quoted, valueAt } from "../../validation/problems";
+import { whyNotNodeName } from "../../validation/node-name";
+import type { Problem } from "../../validation/problems";
+import { pathText, problemsOf, quoted } from "../../validation/problems";
+import { valueAt } from "../../validation/values";
 import type { AwsMachineManifest } from "./manifest";
-import { manifestFields, whyNotMachineName } from "./rules";
+import { manifestFields } from "./rules";
 
 export const MAX_FILE_BYTES = 128 * 1024;
 const MAX_ALIASES = 100;
@@ -16,7 +19,7 @@ const schema = z.strictObject({
     text === API_VERSION ? undefined : `is not ${API_VERSION}: correct it, or update pulumi-kubeadm if it is newer`,
   ),
   kind: z.literal(KIND),
-  name: format(whyNotMachineName),
+  name: format(whyNotNodeName),
   ...manifestFields,
 });
 

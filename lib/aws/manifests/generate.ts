@@ -1,8 +1,9 @@
 import * as z from "zod";
 import { format, wholeNumber } from "../../validation/formats";
+import { whyNotNodeName } from "../../validation/node-name";
 import { problemsOf, refuse } from "../../validation/problems";
 import type { AwsMachineManifest, GenerateAwsMachinesArgs } from "./manifest";
-import { manifestFields, whyNotMachineName } from "./rules";
+import { manifestFields } from "./rules";
 
 // The width cannot follow the count: the tenth machine would rename, and so replace, the first nine.
 const DIGITS = 3;
@@ -11,7 +12,7 @@ const nameOf = (prefix: string, number: number): string => `${prefix}-${String(n
 
 const schema = z.strictObject({
   namePrefix: format((text) =>
-    whyNotMachineName(nameOf(text, 1))
+    whyNotNodeName(nameOf(text, 1))
       ? "cannot start a Node name: use at most 59 lower-case letters, digits, inner dashes and dots"
       : undefined,
   ),

@@ -47,13 +47,13 @@ export interface AwsMachineManifest {
    */
   tags?: Record<string, string>;
   /**
-   * Labels of the Node, over those of its group.
+   * Labels of the Node, over those of its ControlPlane or WorkerPool.
    * @default {}
    */
   labels?: Record<string, string>;
   /**
    * Taints of the Node. `[]` means none.
-   * @default those of its group
+   * @default those of its ControlPlane or WorkerPool
    */
   taints?: ManifestTaint[];
   /**
@@ -63,7 +63,7 @@ export interface AwsMachineManifest {
   offline?: boolean;
 }
 
-/** A row of like machines. */
+/** A number of machines with the same settings. */
 export interface GenerateAwsMachinesArgs {
   /** `worker` gives `worker-001`, `worker-002` and so on. */
   namePrefix: string;

@@ -1,17 +1,13 @@
 import { isIPv4 } from "node:net";
 import * as z from "zod";
-import { isDnsName } from "../../validation/addresses";
 import { format, labels, line, mapOf, secretFormat, taint, type WhyNot, wholeNumber } from "../../validation/formats";
-import { isMap, type Problem, problemsOf, quoted, valueAt } from "../../validation/problems";
+import { whyNotNodeName } from "../../validation/node-name";
+import type { Problem } from "../../validation/problems";
+import { problemsOf, quoted } from "../../validation/problems";
+import { isMap, valueAt } from "../../validation/values";
 
 export const MAX_TAGS = 50;
 const MAX_USER_DATA_BYTES = 16 * 1024;
-
-/** A machine's name is also its Node's name, the value of its hostname label and its file's name. */
-export const whyNotMachineName: WhyNot = (text) =>
-  text.length <= 63 && isDnsName(text)
-    ? undefined
-    : "is not a Node name: use at most 63 lower-case letters, digits, inner dashes and dots";
 
 const whyNotTagKey: WhyNot = (text) => {
   if (text === "" || [...text].length > 128) return "is not a tag key: use 1 to 128 characters";
@@ -44,7 +40,7 @@ export const manifestFields = {
   offline: z.boolean().optional(),
 };
 
-const machinesSchema = mapOf(whyNotMachineName, z.strictObject(manifestFields));
+const machinesSchema = mapOf(whyNotNodeName, z.strictObject(manifestFields));
 
 /** What is wrong with a map of manifests, each alone and all together. Paths start at a machine's name. */
 export function machinesProblems(machines: unknown): Problem[] {

@@ -1,10 +1,12 @@
 // The differences that an adopted control-plane node shows: the cluster's settings and its static pods.
+
 import { parse, parseAllDocuments } from "yaml";
-import { flagDifferences, flagsOf, set, settingDifferences } from "./differences";
-import { API_SERVER_PORT, apiEndpoint, hostAndPort, joinHostPort } from "../plan/plan";
-import { valueAt } from "../../validation/problems";
-import { clusterConfiguration, kubeProxyConfiguration, SHUTDOWN_FLAGS, STATIC_PODS } from "../node/kubeadm";
+import { joinHostPort } from "../../text/host-port";
+import { valueAt } from "../../validation/values";
 import type { ListedNode } from "../membership/membership";
+import { clusterConfiguration, kubeProxyConfiguration, SHUTDOWN_FLAGS, STATIC_PODS } from "../node/kubeadm";
+import { API_SERVER_PORT, apiEndpoint, encryptsSecrets, hostAndPort } from "../plan/plan";
+import { flagDifferences, flagsOf, set, settingDifferences } from "./differences";
 
 interface Manifest {
   spec: {
@@ -51,7 +53,7 @@ function argumentDifferences({ plan, facts }: ListedNode, live: unknown, found: 
     ["imageRepository", at("imageRepository"), cluster.imageRepository ?? "registry.k8s.io"],
     ["podNetwork", "none", cluster.podNetwork],
     ["kubeProxyMode", mode, cluster.kubeProxyMode],
-    ["encryptSecrets", encrypts, args.encryptSecrets ?? true],
+    ["encryptSecrets", encrypts, encryptsSecrets({ args })],
     ["clusterConfiguration.dns.disabled", !found.dns, valueAt(args.clusterConfiguration, ["dns", "disabled"]) ?? false],
   ];
   return [

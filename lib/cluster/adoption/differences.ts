@@ -1,20 +1,21 @@
 // Differences between what runs and what is wanted, each worded as the edit to the program that would end it.
+
 import { isDeepStrictEqual } from "node:util";
-import { isMap, pathText, valueAt } from "../../validation/problems";
+import { pathText } from "../../validation/problems";
+import { isSensitiveKey } from "../../validation/sensitive-keys";
+import { isMap, valueAt } from "../../validation/values";
 
 export interface Flag {
   name: string;
   value: string;
 }
 
-const SENSITIVE = /password|secret$|token$|^auth(orization)?$/i;
-
-function shown(key: string, value: unknown): string {
-  return SENSITIVE.test(key) ? "its present value" : JSON.stringify(value);
+function valueInWords(key: string, value: unknown): string {
+  return isSensitiveKey(key) ? "its present value" : JSON.stringify(value);
 }
 
 export function set(argument: string, value: unknown): string {
-  return `set ${argument} to ${shown(argument.split(".").at(-1) as string, value)}`;
+  return `set ${argument} to ${valueInWords(argument.split(".").at(-1) as string, value)}`;
 }
 
 /** Reads `--name=value`, `--name value` and a bare `--name`. */
@@ -29,7 +30,7 @@ export function flagsOf(words: string[]): Flag[] {
 export function flagDifferences(argument: string, live: Flag[], wanted: Flag[]): string[] {
   return live
     .filter(({ name, value }) => !wanted.some((flag) => flag.name === name && flag.value === value))
-    .map(({ name, value }) => `add { name: "${name}", value: ${shown(name, value)} } to ${argument}`);
+    .map(({ name, value }) => `add { name: "${name}", value: ${valueInWords(name, value)} } to ${argument}`);
 }
 
 export interface Settings {

@@ -1,10 +1,10 @@
 // Compares a cluster that is to be adopted with the program, so that no later restart or upgrade drops a setting.
 import * as semver from "semver";
-import { flagDifferences, flagsOf, set, settingDifferences } from "./differences";
-import { CONTROL_PLANE_TAINT, kubeletVersion, taintsOf } from "../plan/plan";
 import { fromToml } from "../../text/serialize";
-import { clusterDifferences } from "./control-plane";
 import type { ListedNode } from "../membership/membership";
+import { CONTROL_PLANE_TAINT, kubeletVersion, taintsOf } from "../plan/plan";
+import { clusterDifferences } from "./control-plane";
+import { flagDifferences, flagsOf, set, settingDifferences } from "./differences";
 
 interface NodeObject {
   metadata: { name: string };

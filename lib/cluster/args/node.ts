@@ -1,6 +1,6 @@
 import type { Input } from "@pulumi/pulumi";
 import type { Registry } from "../../registry/registry";
-import type { Ssh } from "./ssh";
+import type { Ssh } from "../../ssh/args";
 
 /** What a taint does to pods that do not tolerate it. */
 export type TaintEffect = "NoSchedule" | "PreferNoSchedule" | "NoExecute";
@@ -166,7 +166,7 @@ export interface NodeGroupArgs extends NodeSettings {
   owner?: Input<string>;
   /**
    * Whether listed machines that are nodes of a cluster made with kubeadm by hand are taken over. From then on they are
-   * like any other: unlisting one, or destroying the component, wipes it.
+   * like any other: taking one out of `nodes`, or destroying the component, wipes it.
    * @default false
    */
   adopt?: Input<boolean>;

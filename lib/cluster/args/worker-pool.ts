@@ -1,7 +1,7 @@
 import type { Input } from "@pulumi/pulumi";
+import type { Ssh } from "../../ssh/args";
 import type { Cluster } from "./cluster";
 import type { NodeGroupArgs } from "./node";
-import type { Ssh } from "./ssh";
 
 /** The arguments of a WorkerPool. */
 export interface WorkerPoolArgs extends NodeGroupArgs {

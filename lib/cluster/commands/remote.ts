@@ -1,38 +1,39 @@
+// The first of three kinds of step: a script that the command plugin runs on a machine over its own SSH connection.
+// It has no delete, since a remote delete fails for ever once its host is gone. Ctrl-C does not reach it.
+
 import { remote } from "@pulumi/command";
 import * as pulumi from "@pulumi/pulumi";
+import { withoutStackTraces } from "../../pulumi/internals/sdk";
 import { connection } from "../../ssh/login";
-import type { SshSpec } from "../args/resolved";
-import { RUN_STDIN } from "../shell/program";
-import { untraced } from "../../pulumi/internals";
+import type { Target } from "../../ssh/target";
+import type { After, NodeComponent } from "../component";
+import { childName } from "../component";
+import { RUN_STDIN } from "../shell/variables";
 
-export interface Target {
-  host: string;
-  ssh?: SshSpec;
-  timeoutFactor?: number;
-}
-
-export interface RemoteStepArgs {
+export interface RemoteCommandArgs extends After {
   target: pulumi.Output<Target>;
   stdin: pulumi.Input<string>;
+  /** Every later change to its inputs is ignored. */
+  runsOnce?: boolean;
 }
 
-/** Every input of a remote step, for `ignoreChanges`. */
-export const REMOTE_STEP_INPUTS = ["connection", "create", "stdin", "logging", "addPreviousOutputInEnv"];
-
-/** A script on a machine. It has no `delete` and no `triggers`: it is only ever created or run again. */
-export function remoteStep(name: string, args: RemoteStepArgs, opts: pulumi.CustomResourceOptions): remote.Command {
-  return untraced(
-    () =>
-      new remote.Command(
-        name,
-        {
-          connection: args.target.apply(({ host, ssh }) => connection(host, ssh)),
-          create: RUN_STDIN,
-          stdin: pulumi.secret(args.stdin),
-          logging: "stderr",
-          addPreviousOutputInEnv: false,
-        },
-        { ...opts, additionalSecretOutputs: ["stdout", "stderr"] },
-      ),
-  );
+export function remoteCommand(
+  component: NodeComponent,
+  nameParts: string[],
+  { target, stdin, after, runsOnce }: RemoteCommandArgs,
+): remote.Command {
+  const args = {
+    connection: target.apply(({ host, ssh }) => connection(host, ssh)),
+    create: RUN_STDIN,
+    stdin: pulumi.secret(stdin),
+    logging: "stderr",
+    addPreviousOutputInEnv: false,
+  } as const;
+  const opts = {
+    parent: component.resource,
+    dependsOn: after,
+    ignoreChanges: runsOnce ? Object.keys(args) : undefined,
+    additionalSecretOutputs: ["stdout", "stderr"],
+  };
+  return withoutStackTraces(() => new remote.Command(childName(component, ...nameParts), args, opts));
 }

@@ -1,13 +1,15 @@
 import { Provider } from "@pulumi/kubernetes/provider";
 import * as pulumi from "@pulumi/pulumi";
 import { offerAdoptingProvider } from "../adopting-provider";
-import { afterCheck, requireShape } from "../validate/when-checked";
-import { recordLifetime } from "../lifetime";
 import type { ClusterOutputs } from "../args/cluster";
 import type { ControlPlaneArgs } from "../args/control-plane";
 import type { NodeStatus } from "../args/node";
+import { recordLifetime } from "../lifetime";
 import { controlPlaneProblems } from "../validate/control-plane";
-import { controlPlaneGraph } from "./lifecycle";
+import { afterCheck, requireShape } from "../validate/when-checked";
+import { clusterSettingsOf, controlPlaneComponent, peersOf } from "./inputs";
+import { controlPlaneLifecycle } from "./lifecycle";
+import { controlPlaneOutputs, lifetimeOf } from "./outputs";
 
 const KIND = "ControlPlane";
 
@@ -47,7 +49,11 @@ export class ControlPlane extends pulumi.ComponentResource {
       cluster: () => this.cluster,
       problems: controlPlaneProblems,
     });
-    const { lifetime, cluster, ...outputs } = controlPlaneGraph(this, name, args, whenChecked);
+    const settings = clusterSettingsOf(this, name, args, whenChecked);
+    const component = controlPlaneComponent(this, name, args, { settings, whenChecked });
+    const steps = controlPlaneLifecycle(component, peersOf(args, whenChecked));
+    const { cluster, ...outputs } = controlPlaneOutputs(component, settings, steps);
+    const lifetime = lifetimeOf(steps);
     this.cluster = cluster;
     this.nodes = outputs.nodes;
     this.kubeconfig = outputs.kubeconfig;

@@ -1,12 +1,8 @@
 import { stringify } from "yaml";
-import {
-  API_SERVER_PORT,
-  apiEndpoint,
-  type GroupPlan,
-  hostAndPort,
-  joinHostPort,
-  usesLoopback,
-} from "../plan/plan";
+import { joinHostPort } from "../../text/host-port";
+import { endpointKindOf } from "../endpoint/catalog";
+import type { ComponentPlan } from "../plan/plan";
+import { API_SERVER_PORT, apiEndpoint, hostAndPort } from "../plan/plan";
 
 export interface Credentials {
   /** Base64, as a kubeconfig holds them. */
@@ -14,19 +10,19 @@ export interface Credentials {
   clientKey: string;
 }
 
-function server({ args, cluster }: GroupPlan, memberHost: string): object {
+function server({ args, cluster }: ComponentPlan, memberHost: string): object {
   if (args.externalEndpoint !== undefined) {
     const { host, port } = hostAndPort(args.externalEndpoint);
     return { server: `https://${joinHostPort(host, port)}` };
   }
-  if (!usesLoopback(cluster)) return { server: `https://${apiEndpoint(cluster)}` };
+  if (endpointKindOf(cluster).worksFromOutside) return { server: `https://${apiEndpoint(cluster)}` };
   // Every API server's certificate has this name, so a new host needs no new certificate.
   return { server: `https://${joinHostPort(memberHost, API_SERVER_PORT)}`, "tls-server-name": "kubernetes" };
 }
 
-/** The operator's kubeconfig. */
+/** The administrator's kubeconfig. */
 export function kubeconfig(
-  plan: GroupPlan,
+  plan: ComponentPlan,
   memberHost: string,
   caCertificate: string,
   credentials: Credentials,

@@ -1,8 +1,12 @@
+// The default endpoint: HAProxy on each node's loopback address, in front of all API servers.
+
 import { createHash } from "node:crypto";
-import { proxyImage } from "../node/images";
-import { LOOPBACK, type NodePlan, usesLoopback } from "../plan/plan";
 import { toUnit } from "../../text/serialize";
-import { CONFIG, file, type ManagedFile, PROGRAMS, UNITS } from "../node/files";
+import { CONFIG, file, PROGRAMS, UNITS } from "../node/files";
+import { imageIn } from "../node/images";
+import { everySeconds } from "../node/timer";
+import { LOOPBACK } from "../plan/plan";
+import type { EndpointKind } from "./kind";
 
 // The servers are in backends.cfg, which the machine keeps up to date. The check verifies the cluster's CA, so a
 // former member's address is harmless in another cluster's hands. 401 is a server with anonymous requests turned off.
@@ -30,12 +34,19 @@ frontend loopback from api-servers
   default_backend api
 `;
 
-/** Where the image is unpacked. */
-export function proxyRoot(image: string): string {
-  return `${PROGRAMS}/proxy-${createHash("sha256").update(image).digest("hex").slice(0, 12)}`;
+const HAPROXY = "docker.io/library/haproxy:3.2.23-alpine";
+
+export function loopbackImage(imageRepository?: string): string {
+  return imageIn(imageRepository, HAPROXY);
 }
 
-const unit = (image: string): string =>
+/** Where the image is unpacked. */
+export function loopbackRoot(imageRepository?: string): string {
+  const digest = createHash("sha256").update(loopbackImage(imageRepository)).digest("hex");
+  return `${PROGRAMS}/proxy-${digest.slice(0, 12)}`;
+}
+
+const unit = (imageRepository?: string): string =>
   toUnit({
     Unit: {
       Description: "The loopback proxy to the Kubernetes API",
@@ -44,7 +55,7 @@ const unit = (image: string): string =>
       StartLimitIntervalSec: "0",
     },
     Service: {
-      RootDirectory: proxyRoot(image),
+      RootDirectory: loopbackRoot(imageRepository),
       MountAPIVFS: "yes",
       BindReadOnlyPaths: `${CONFIG}/proxy:/etc/haproxy`,
       User: "nobody",
@@ -59,10 +70,24 @@ const unit = (image: string): string =>
     Install: { WantedBy: "multi-user.target" },
   });
 
-export function proxyFiles({ cluster }: NodePlan): ManagedFile[] {
-  if (!usesLoopback(cluster)) return [];
-  return [
+const FOLLOW_SECONDS = 30;
+
+export const LOOPBACK_ENDPOINT: EndpointKind = {
+  images: (imageRepository) => [loopbackImage(imageRepository)],
+  files: ({ cluster }) => [
     file("proxy", `${CONFIG}/proxy/haproxy.cfg`, CONFIGURATION),
-    file("proxy", `${UNITS}/pulumi-kubeadm-proxy.service`, unit(proxyImage(cluster.imageRepository))),
-  ];
-}
+    file("proxy", `${UNITS}/pulumi-kubeadm-proxy.service`, unit(cluster.imageRepository)),
+  ],
+  timers: [
+    {
+      name: "backends",
+      description: "Find new API servers for the proxy",
+      entry: "follow_api_servers",
+      schedule: everySeconds(FOLLOW_SECONDS),
+    },
+  ],
+  ports: [LOOPBACK.port],
+  worksFromOutside: false,
+  // Two turns of the timer, and time for a turn to finish.
+  lagSeconds: 2 * FOLLOW_SECONDS + 15,
+};

@@ -1,25 +1,25 @@
-// The program of the local steps that have no delete. It runs from the installed package, so that state holds only
-// their requests, and not the scripts and files that are made from them.
-import { text } from "node:stream/consumers";
-import { decompress } from "../shell/variables";
-import { recall, runLocalStep } from "./process";
-import { RUN_STDIN } from "../shell/program";
-import { wipeProgram } from "../wipe/program";
-import { join } from "../steps/join/run";
-import { performPatiently } from "../shell/perform";
-import { release } from "../steps/release/run";
-import type { Request } from "../records/prepare-request";
+// The program of the local steps that have no delete. ../commands/from-package.ts makes their resources.
 
-runLocalStep(true, async (say) => {
-  const request: Request = JSON.parse(decompress(await text(process.stdin)));
-  if (request.step === "join") return join(request, recall(), say);
-  if (request.step === "release") return release(request, recall(), { command: RUN_STDIN, text: wipeProgram() }, say);
+import { text } from "node:stream/consumers";
+import { decompress } from "../../text/decode";
+import { nodeTarget } from "../plan/plan";
+import type { PrepareRequest } from "../records/prepare-request";
+import { performPatiently } from "../shell/perform";
+import { keptScripts } from "../shell/scripts";
+import type { JoinRequest } from "../steps/join/run";
+import { joinWorkers } from "../steps/join/run";
+import type { ReleaseRequest } from "../steps/release/run";
+import { release } from "../steps/release/run";
+import { WIPE } from "../wipe/program";
+import { recall, runLocalStep } from "./process";
+
+export type PackageRequest = PrepareRequest | JoinRequest | ReleaseRequest;
+
+runLocalStep({ outputIsKept: true }, async (say) => {
+  const request: PackageRequest = JSON.parse(decompress(await text(process.stdin)));
+  if (request.step === "join") return joinWorkers(request, recall(), say);
+  if (request.step === "release") return release(request, recall(), keptScripts(WIPE), say);
   // Rendering takes longer to load than the other steps take to run.
   const { prepareInput }: typeof import("../steps/prepare/program") = require("../steps/prepare/program");
-  const { plan } = request;
-  return performPatiently(
-    { ...plan.node, name: plan.name, timeoutFactor: plan.args.timeoutFactor },
-    prepareInput(plan, request),
-    say,
-  );
+  return performPatiently(nodeTarget(request.plan), prepareInput(request), say);
 });

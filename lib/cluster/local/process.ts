@@ -1,6 +1,10 @@
-// What every step on the operator's machine does with its process.
-import { decodeMemory } from "../records/memory";
+// What every step on the computer that runs Pulumi does with its process.
+
 import { exitOnSignals } from "../../ssh/client";
+import { decodeMemory } from "../records/memory";
+
+/** A resource without an update command runs its create for an update too. */
+export type Phase = "create" | "update" | "delete";
 
 export type Say = (line: string) => void;
 
@@ -13,10 +17,13 @@ export function recall<T>(): T | undefined {
   return text ? decodeMemory<T>(text) : undefined;
 }
 
-/** The output holds secrets and a failure shows both streams, so it is written last. `saved`: it stays in state. */
-export async function runLocalStep(saved: boolean, work: (say: Say) => Promise<string>): Promise<void> {
+/** The output holds secrets and a failure shows both streams, so it is written last. */
+export async function runLocalStep(
+  { outputIsKept }: { outputIsKept: boolean },
+  work: (say: Say) => Promise<string>,
+): Promise<void> {
   exitOnSignals();
-  let room = saved ? SAVED_STDERR_LIMIT : Number.POSITIVE_INFINITY;
+  let room = outputIsKept ? SAVED_STDERR_LIMIT : Number.POSITIVE_INFINITY;
   const say: Say = (line) => {
     room -= Buffer.byteLength(line) + 1;
     if (room >= 0) console.error(line.replaceAll("\0", ""));

@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
-import type { NodePlan } from "../plan/plan";
-import { merge } from "../plan/node-settings";
-import { toEnvironmentFile, toToml, toUnit } from "../../text/serialize";
-import { proxyEnvironment, trustedCAs } from "./host";
-import { CONFIG, file, type ManagedFile, UNITS } from "./files";
 import { REGISTRY_HOSTS_DIR, type RenderedRegistries } from "../../registry/node-files";
+import { toEnvironmentFile, toToml, toUnit } from "../../text/serialize";
+import { merge } from "../../validation/values";
+import type { NodePlan } from "../plan/plan";
+import { CONFIG, file, type ManagedFile, UNITS } from "./files";
+import { httpProxyEnvironment, trustedCAs } from "./host";
 
 /** Where GPU toolkits and the like add their runtimes. */
 const DROP_INS = "/etc/containerd/conf.d/*.toml";
@@ -56,7 +56,12 @@ export function containerdFiles(plan: NodePlan, registries: RenderedRegistries):
   const trust = createHash("sha256").update(trustedCAs(plan).join("")).digest("hex");
   return [
     file("containerd", "/etc/containerd/config.toml", configuration(plan, registries), "600"),
-    file("containerd", `${CONFIG}/containerd.env`, `# ${trust}\n${toEnvironmentFile(proxyEnvironment(plan))}`, "600"),
+    file(
+      "containerd",
+      `${CONFIG}/containerd.env`,
+      `# ${trust}\n${toEnvironmentFile(httpProxyEnvironment(plan))}`,
+      "600",
+    ),
     file("containerd", `${UNITS}/containerd.service`, UNIT),
     ...Object.entries(registries.hostFiles).map(([path, text]) => file("registry", path, text)),
   ];

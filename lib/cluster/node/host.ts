@@ -1,8 +1,11 @@
-import { containerdRoot, kubeletFolders } from "../plan/followed-settings";
-import { backupSettings, type NodePlan, usesLoopback } from "../plan/plan";
-import { cleanKey } from "../../validation/pem";
+import { timeoutFactorOf } from "../../ssh/target";
 import { toUnit, toYaml } from "../../text/serialize";
-import { CONFIG, CRI_SOCKET, file, type ManagedFile, nodeScript, UNITS } from "./files";
+import { cleanKey } from "../../validation/pem";
+import { DEFAULTS } from "../plan/defaults";
+import { containerdRoot, kubeletFolders } from "../plan/followed-settings";
+import type { NodePlan } from "../plan/plan";
+import { CONFIG, CRI_SOCKET, file, type ManagedFile, UNITS } from "./files";
+import { timerFiles } from "./timers";
 
 /** One certificate each, because Debian's store takes only the first of a file. */
 export function trustedCAs({ args }: NodePlan): string[] {
@@ -14,7 +17,7 @@ export function trustedCAs({ args }: NodePlan): string[] {
 const INSTANCE_METADATA = "169.254.169.254";
 
 /** For whatever downloads. Nothing that talks to the cluster gets it. */
-export function proxyEnvironment({ args, cluster }: NodePlan): Record<string, string> {
+export function httpProxyEnvironment({ args, cluster }: NodePlan): Record<string, string> {
   if (!args.httpProxy) return {};
   const { url, noProxy = [] } = args.httpProxy;
   const own = [
@@ -28,74 +31,6 @@ export function proxyEnvironment({ args, cluster }: NodePlan): Record<string, st
   ];
   const direct = [...own, ...(args.nodeSubnet ? [args.nodeSubnet] : []), ".svc", `.${cluster.dnsDomain}`, ...noProxy];
   return { HTTP_PROXY: url, HTTPS_PROXY: url, NO_PROXY: [...new Set(direct)].join(",") };
-}
-
-interface Timer {
-  name: string;
-  description: string;
-  /** The function in the node's script. */
-  call: string;
-  schedule: Record<string, string>;
-}
-
-export function timers(plan: NodePlan): Timer[] {
-  const { role, cluster } = plan;
-  const backup = backupSettings(plan);
-  const every = (seconds: number): Record<string, string> => ({
-    OnActiveSec: `${seconds}`,
-    OnUnitInactiveSec: `${seconds}`,
-    AccuracySec: "5",
-  });
-  const controlPlane = role === "control-plane";
-  const all: [boolean, string, string, string, Record<string, string>][] = [
-    [usesLoopback(cluster), "backends", "Find new API servers for the proxy", "follow_api_servers", every(30)],
-    [controlPlane, "approve", "Approve our kubelets' serving certificates", "approve_on_schedule", every(120)],
-    [
-      controlPlane,
-      "renew",
-      "Renew the control plane's certificates",
-      "renew_on_schedule",
-      { ...every(1800), RandomizedDelaySec: "1800" },
-    ],
-    [
-      controlPlane,
-      "defragment",
-      "Defragment etcd when that is worth it",
-      "defragment_on_schedule",
-      { ...every(3600), RandomizedDelaySec: "1800" },
-    ],
-    [
-      backup !== undefined,
-      "backup",
-      "Back etcd up",
-      "back_up_on_schedule",
-      { OnCalendar: backup?.schedule ?? "", Persistent: "true", AccuracySec: "5" },
-    ],
-  ];
-  return all
-    .filter(([wanted]) => wanted)
-    .map(([, name, description, call, schedule]) => ({ name: `pulumi-kubeadm-${name}`, description, call, schedule }));
-}
-
-function timerFiles(plan: NodePlan): ManagedFile[] {
-  return timers(plan).flatMap(({ name, description, call, schedule }) => {
-    const Unit = { Description: description };
-    const Service = {
-      Type: "oneshot",
-      ExecStart: `/bin/bash ${nodeScript(plan.name)} ${call}`,
-      TimeoutStartSec: `${3600 * (plan.args.timeoutFactor ?? 1)}`,
-      SyslogLevel: "warning",
-      LogLevelMax: "notice",
-    };
-    return [
-      file("tools", `${UNITS}/${name}.service`, toUnit({ Unit, Service })),
-      file(
-        "tools",
-        `${UNITS}/${name}.timer`,
-        toUnit({ Unit, Timer: schedule, Install: { WantedBy: "timers.target" } }),
-      ),
-    ];
-  });
 }
 
 const SYSCTLS = ["net.ipv4.ip_forward", "net.bridge.bridge-nf-call-iptables", "net.bridge.bridge-nf-call-ip6tables"];
@@ -124,18 +59,22 @@ function script(text: string): string {
 /** The kernel's settings for the next boot, the timers, and the user's own files and scripts. */
 export function hostFiles(plan: NodePlan): ManagedFile[] {
   const { files = {} } = plan.node;
-  const { preKubeadmCommands = [], maintenance, etcdBackup, timeoutFactor = 1 } = plan.args;
+  const { preKubeadmCommands = [], maintenance, etcdBackup } = plan.args;
   return [
     file("tools", "/etc/modules-load.d/pulumi-kubeadm.conf", "overlay\nbr_netfilter\n"),
     // Named to come after 99-sysctl.conf, where hardening guides turn forwarding off.
     file("tools", "/etc/sysctl.d/zz-pulumi-kubeadm.conf", SYSCTLS.map((name) => `${name} = 1\n`).join("")),
-    file("tools", "/etc/crictl.yaml", toYaml({ "runtime-endpoint": CRI_SOCKET, timeout: 10 * timeoutFactor })),
+    file(
+      "tools",
+      "/etc/crictl.yaml",
+      toYaml({ "runtime-endpoint": CRI_SOCKET, timeout: 10 * timeoutFactorOf(plan.args) }),
+    ),
     ...timerFiles(plan),
     ...diskFiles(plan),
     ...(etcdBackup?.afterSnapshot
       ? [file("tools", `${CONFIG}/after-snapshot`, script(etcdBackup.afterSnapshot), "600")]
       : []),
-    ...Object.entries(files).map(([path, { content, mode = "600" }]) => file("files", path, content, mode)),
+    ...Object.entries(files).map(([path, { content, mode = DEFAULTS.fileMode }]) => file("files", path, content, mode)),
     ...preKubeadmCommands.map((text, index) =>
       file("commands", `${CONFIG}/pre-kubeadm/${String(index).padStart(4, "0")}`, script(text), "600"),
     ),

@@ -1,17 +1,26 @@
-import { imagesConfiguration } from "./images";
-import { apiEndpoint, type GroupPlan, hostAndPort, type NodePlan, taintsOf, waivedChecks } from "../plan/plan";
-import { merge } from "../plan/node-settings";
-import type { ControlPlaneSpec } from "../args/resolved";
-import { kubeadmTimeouts } from "../plan/timeouts";
 import { toYaml } from "../../text/serialize";
+import { merge } from "../../validation/values";
+import type { ControlPlaneSpec } from "../args/resolved";
+import { DEFAULTS } from "../plan/defaults";
+import {
+  apiEndpoint,
+  type ComponentPlan,
+  encryptsSecrets,
+  hostAndPort,
+  type NodePlan,
+  taintsOf,
+  waivedChecks,
+} from "../plan/plan";
+import { kubeadmTimeouts } from "../plan/timeouts";
 import { CONFIG, CRI_SOCKET, file, type ManagedFile, STATE } from "./files";
+import { imagesConfiguration } from "./images";
 
 type StaticPod = NonNullable<ControlPlaneSpec["apiServer"]>;
 type Flag = NonNullable<StaticPod["extraArgs"]>[number];
 
 const API_VERSION = "kubeadm.k8s.io/v1beta4";
 const PATCHES = `${CONFIG}/patches`;
-/** By their arguments. */
+/** Each static pod's name, under the name of the ControlPlane's argument that configures it. */
 export const STATIC_PODS = {
   apiServer: "kube-apiserver",
   controllerManager: "kube-controller-manager",
@@ -26,10 +35,10 @@ export const SHUTDOWN_FLAGS = {
   "shutdown-watch-termination-grace-period": "2s",
 };
 
-function apiServerFlags({ args }: GroupPlan): Flag[] {
+function apiServerFlags({ args }: ComponentPlan): Flag[] {
   const ours = {
     ...SHUTDOWN_FLAGS,
-    ...(args.encryptSecrets !== false && { "encryption-provider-config": "/etc/kubernetes/pki/encryption.yaml" }),
+    ...(encryptsSecrets({ args }) && { "encryption-provider-config": "/etc/kubernetes/pki/encryption.yaml" }),
   };
   const given = args.apiServer?.extraArgs ?? [];
   const defaults = Object.entries(ours).filter(([name]) => !given.some((flag) => flag.name === name));
@@ -51,11 +60,11 @@ function keepNodeRestriction(flags: Flag[]): Flag[] {
 function component(pod: StaticPod = {}): object {
   return {
     extraArgs: pod.extraArgs,
-    extraVolumes: pod.extraVolumes?.map((volume) => ({ ...volume, readOnly: volume.readOnly ?? true })),
+    extraVolumes: pod.extraVolumes?.map((volume) => ({ ...volume, readOnly: volume.readOnly ?? DEFAULTS.readOnly })),
   };
 }
 
-export function clusterConfiguration(plan: GroupPlan): Record<string, unknown> {
+export function clusterConfiguration(plan: ComponentPlan): Record<string, unknown> {
   const { cluster, args } = plan;
   const external = args.externalEndpoint === undefined ? [] : [hostAndPort(args.externalEndpoint).host];
   const ours = {
@@ -76,7 +85,7 @@ export function clusterConfiguration(plan: GroupPlan): Record<string, unknown> {
   return merge(ours, args.clusterConfiguration);
 }
 
-export function kubeProxyConfiguration({ cluster, args }: GroupPlan): Record<string, unknown> | undefined {
+export function kubeProxyConfiguration({ cluster, args }: ComponentPlan): Record<string, unknown> | undefined {
   if (cluster.kubeProxyMode === "none") return undefined;
   return {
     ...args.kubeProxyConfig,
@@ -89,7 +98,11 @@ export function kubeProxyConfiguration({ cluster, args }: GroupPlan): Record<str
 /** kubeadm has no extraVolumes for etcd, so they go in as a patch. */
 function etcdVolumesPatch({ extraVolumes }: StaticPod = {}): object | undefined {
   if (!extraVolumes?.length) return undefined;
-  const volumeMounts = extraVolumes.map(({ name, mountPath, readOnly = true }) => ({ name, mountPath, readOnly }));
+  const volumeMounts = extraVolumes.map(({ name, mountPath, readOnly = DEFAULTS.readOnly }) => ({
+    name,
+    mountPath,
+    readOnly,
+  }));
   const volumes = extraVolumes.map(({ name, hostPath, pathType }) => ({
     name,
     hostPath: { path: hostPath, type: pathType },
@@ -97,7 +110,7 @@ function etcdVolumesPatch({ extraVolumes }: StaticPod = {}): object | undefined 
   return { spec: { containers: [{ name: "etcd", volumeMounts }], volumes } };
 }
 
-function patchFiles({ args }: GroupPlan): ManagedFile[] {
+function patchFiles({ args }: ComponentPlan): ManagedFile[] {
   const patches = Object.entries(STATIC_PODS).map(
     ([key, target]) => [`${target}1`, args[key as keyof typeof STATIC_PODS]?.patch] as const,
   );
@@ -107,7 +120,7 @@ function patchFiles({ args }: GroupPlan): ManagedFile[] {
 }
 
 /** An upgrade needs a file only to lengthen kubeadm's limits. */
-function upgradeFiles({ args }: GroupPlan): ManagedFile[] {
+function upgradeFiles({ args }: ComponentPlan): ManagedFile[] {
   const timeouts = kubeadmTimeouts(args.timeoutFactor);
   if (!timeouts) return [];
   const patched = (): object => ({ patches: { directory: PATCHES } });

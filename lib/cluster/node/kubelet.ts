@@ -1,9 +1,11 @@
-import { joinHostPort, kubeletVersion, type NodePlan } from "../plan/plan";
-import { merge } from "../plan/node-settings";
-import { minorOf } from "../../releases/versions";
-import { toUnit, toYaml, unitArgument } from "../../text/serialize";
-import { CONFIG, file, type ManagedFile, UNITS } from "./files";
 import type { RenderedRegistries } from "../../registry/node-files";
+import { minorOf } from "../../releases/versions";
+import { joinHostPort } from "../../text/host-port";
+import { toUnit, toYaml, unitArgument } from "../../text/serialize";
+import { merge } from "../../validation/values";
+import type { NodePlan } from "../plan/plan";
+import { kubeletVersion } from "../plan/plan";
+import { CONFIG, file, type ManagedFile, UNITS } from "./files";
 
 /** A drop-in over kubeadm's own file, so that it differs by node and survives kubeadm's upgrades. */
 export function kubeletConfiguration({ cluster, node }: NodePlan): Record<string, unknown> {

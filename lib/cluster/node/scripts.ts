@@ -1,17 +1,25 @@
-// The scripts that `prepare` runs and leaves on a node, by role.
-const inFolder = (folder: string, names: string[]): string[] => names.map((name) => `${folder}/${name}`);
+// The scripts that `prepare` runs and then leaves on a node, for the later steps and the timers.
+import type { Role } from "../plan/plan";
 
-const SHARED = [
-  ...["groups", "trust", "drain", "reset", "uninstall", "cluster/ledger"],
-  ...inFolder("node", ["session", "checks", "site-checks", "host", "downloads", "images", "services", "proxy"]),
-  ...inFolder("node", ["folders", "pod-range", "prepare", "converge", "adoption"]),
+const WORKER_ONLY = ["membership/nodes", "membership/availability", "steps/converge/room"];
+
+const CONTROL_PLANE_ONLY = [
+  ...["etcd/members", "etcd/own-member", "etcd/backup", "etcd/defragment"],
+  ...["static-pods/manifests", "static-pods/restarts", "static-pods/stored-data"],
+  ...["certificates/control-plane", "certificates/kubelet-serving"],
+  ...["steps/prepare/first-aid", "steps/init/init", "steps/converge/upgrade"],
 ];
 
-export const NODE_SCRIPTS = {
-  worker: [...SHARED, "cluster/nodes", "cluster/availability", "node/room", "node/join-worker"],
-  "control-plane": [
-    ...SHARED,
-    ...inFolder("control-plane", ["etcd", "own-etcd", "static-pods", "certificates", "serving-certificates", "backup"]),
-    ...inFolder("control-plane", ["defragment", "stored-data", "first-aid", "init", "join", "converge"]),
-  ],
-};
+export function nodeScripts(role: Role): string[] {
+  return [
+    ...["node/session", "node/file-groups", "node/trust", "node/host", "node/downloads", "node/images"],
+    ...["node/folders", "node/services", "node/install", `node/${role}`],
+    ...["endpoint/endpoint", "endpoint/loopback", "pod-network/on-node", "pod-network/flannel-range"],
+    ...["records/ledger", "membership/drain", "adoption/adoption", `adoption/${role}`],
+    ...["wipe/reset", "wipe/uninstall", "endpoint/leftovers", "pod-network/leftovers"],
+    ...["steps/prepare/checks", "steps/prepare/address", "steps/prepare/site-checks", "steps/prepare/staging"],
+    ...["steps/prepare/prepare", `steps/prepare/${role}`, `steps/join/${role}`],
+    ...["steps/converge/converge", "steps/converge/maintenance", `steps/converge/${role}`, "steps/resume/resume"],
+    ...(role === "worker" ? WORKER_ONLY : CONTROL_PLANE_ONLY),
+  ].map((name) => `cluster/${name}`);
+}

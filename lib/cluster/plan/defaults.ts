@@ -9,4 +9,13 @@ export const DEFAULTS = {
   maxUnavailable: 1,
   backupSchedule: "daily",
   keptBackups: 7,
+  encryptSecrets: true,
+  externalCloudProvider: false,
+  wipe: true,
+  adopt: false,
+  drainForce: false,
+  reboot: false,
+  minReadySeconds: 0,
+  fileMode: "600",
+  readOnly: true,
 } as const;

@@ -1,5 +1,5 @@
 /** Names in the one order that every step uses, whatever the order in the program. */
-export function byName(names: string[]): string[] {
+export function sortedNames(names: string[]): string[] {
   return names.toSorted();
 }
 
@@ -18,6 +18,6 @@ export function predecessors(
   unavailable: string[] = [],
 ): Map<string, string | undefined> {
   const first = new Set(unavailable);
-  const sorted = byName(names).sort((a, b) => Number(first.has(b)) - Number(first.has(a)));
+  const sorted = sortedNames(names).sort((a, b) => Number(first.has(b)) - Number(first.has(a)));
   return new Map(sorted.map((name, index) => [name, sorted[index - lanes]]));
 }

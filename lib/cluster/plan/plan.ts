@@ -1,9 +1,11 @@
+import { parseVersion } from "../../releases/versions";
+import type { NamedTarget } from "../../ssh/target";
+import { joinHostPort } from "../../text/host-port";
 import { splitEndpoint } from "../../validation/addresses";
+import type { ClusterSpec, ControlPlaneSpec, NodeSpec, WorkerPoolSpec } from "../args/resolved";
 import { DEFAULTS } from "./defaults";
 import { nodeSettings } from "./node-settings";
-import type { ClusterSpec, ControlPlaneSpec, NodeSpec, WorkerPoolSpec } from "../args/resolved";
 import { patientLogin } from "./timeouts";
-import { parseVersion } from "../../releases/versions";
 
 export type Role = "control-plane" | "worker";
 
@@ -29,21 +31,37 @@ export const CLUSTER_SETTINGS = [
 export type ClusterSettings = Pick<ClusterSpec, (typeof CLUSTER_SETTINGS)[number]>;
 
 /** A component's arguments but for its machines, with the cluster that they belong to. */
-export interface GroupPlan {
+export interface ComponentPlan {
   role: Role;
   cluster: ClusterSettings;
   args: Omit<Partial<ControlPlaneSpec & WorkerPoolSpec>, "nodes" | "cluster">;
 }
 
 /** All that decides what one machine should look like. */
-export interface NodePlan extends GroupPlan {
+export interface NodePlan extends ComponentPlan {
   name: string;
   node: NodeSpec;
 }
 
 export type NodeTaint = NonNullable<NodeSpec["taints"]>[number];
 
-export function clusterSettings(resourceName: string, args: Omit<ControlPlaneSpec, "nodes">): ClusterSettings {
+/** The arguments of a ControlPlane that decide its ClusterSettings. */
+export const CLUSTER_ARGUMENTS = [
+  "version",
+  "clusterName",
+  "controlPlaneEndpoint",
+  "podSubnet",
+  "serviceSubnet",
+  "dnsDomain",
+  "imageRepository",
+  "podNetwork",
+  "kubeProxyMode",
+  "signKubeletCertificates",
+  "externalCloudProvider",
+] as const;
+export type ClusterArguments = Pick<ControlPlaneSpec, (typeof CLUSTER_ARGUMENTS)[number]>;
+
+export function clusterSettings(resourceName: string, args: ClusterArguments): ClusterSettings {
   const endpoint = args.controlPlaneEndpoint === undefined ? LOOPBACK : hostAndPort(args.controlPlaneEndpoint);
   return {
     name: args.clusterName ?? resourceName.replace(/[^-\w.]/g, "-"),
@@ -57,14 +75,14 @@ export function clusterSettings(resourceName: string, args: Omit<ControlPlaneSpe
     podNetwork: args.podNetwork ?? DEFAULTS.podNetwork,
     kubeProxyMode: args.kubeProxyMode ?? DEFAULTS.kubeProxyMode,
     signKubeletCertificates: args.signKubeletCertificates ?? !args.externalCloudProvider,
-    externalCloudProvider: args.externalCloudProvider ?? false,
+    externalCloudProvider: args.externalCloudProvider ?? DEFAULTS.externalCloudProvider,
   };
 }
 
-export function nodePlan(group: GroupPlan, name: string, node: NodeSpec): NodePlan {
-  const settings = nodeSettings(group.args, node);
-  const ssh = patientLogin(settings.ssh, group.args.timeoutFactor);
-  return { ...group, name, node: { ...settings, ...(ssh && { ssh }) } };
+export function nodePlan(component: ComponentPlan, name: string, node: NodeSpec): NodePlan {
+  const settings = nodeSettings(component.args, node);
+  const ssh = patientLogin(settings.ssh, component.args.timeoutFactor);
+  return { ...component, name, node: { ...settings, ...(ssh && { ssh }) } };
 }
 
 export function hostAndPort(endpoint: string): { host: string; port: number } {
@@ -72,19 +90,11 @@ export function hostAndPort(endpoint: string): { host: string; port: number } {
   return { host, port: port === undefined ? API_SERVER_PORT : Number(port) };
 }
 
-export function joinHostPort(host: string, port: number): string {
-  return host.includes(":") ? `[${host}]:${port}` : `${host}:${port}`;
-}
-
 export function apiEndpoint(cluster: ClusterSettings): string {
   return joinHostPort(cluster.apiHost, cluster.apiPort);
 }
 
-export function usesLoopback(cluster: ClusterSettings): boolean {
-  return cluster.apiHost === LOOPBACK.host && cluster.apiPort === LOOPBACK.port;
-}
-
-export function kubeletVersion({ args, cluster }: GroupPlan): string {
+export function kubeletVersion({ args, cluster }: ComponentPlan): string {
   return parseVersion(args.version ?? cluster.version);
 }
 
@@ -94,23 +104,39 @@ export function taintsOf({ role, node }: NodePlan): NodeTaint[] {
   return node.taints ?? (role === "control-plane" ? [CONTROL_PLANE_TAINT] : []);
 }
 
-export function drainSettings({ args }: GroupPlan): { timeoutSeconds: number; force: boolean } {
+export function drainSettings({ args }: ComponentPlan): { timeoutSeconds: number; force: boolean } {
   return {
     timeoutSeconds: args.drain?.timeoutSeconds ?? DEFAULTS.drainTimeoutSeconds,
-    force: args.drain?.force ?? false,
+    force: args.drain?.force ?? DEFAULTS.drainForce,
   };
 }
 
 /** kubeadm refuses "all" beside other names. */
-export function waivedChecks({ args }: GroupPlan): string[] {
+export function waivedChecks({ args }: ComponentPlan): string[] {
   const names = args.ignorePreflightErrors ?? [];
   return names.some((name) => /^all$/i.test(name)) ? ["all"] : names;
 }
 
-export function backupSettings({ args }: GroupPlan): { schedule: string; keep: number } | undefined {
+export function backupSettings({ args }: ComponentPlan): { schedule: string; keep: number } | undefined {
   if (args.etcdBackup === undefined) return undefined;
   return {
     schedule: args.etcdBackup.schedule?.trim() ?? DEFAULTS.backupSchedule,
     keep: args.etcdBackup.keep ?? DEFAULTS.keptBackups,
   };
+}
+
+export function nodeTarget({ name, node, args }: NodePlan): NamedTarget {
+  return { name, host: node.host, ssh: node.ssh, timeoutFactor: args.timeoutFactor };
+}
+
+export function encryptsSecrets({ args }: Pick<ComponentPlan, "args">): boolean {
+  return args.encryptSecrets ?? DEFAULTS.encryptSecrets;
+}
+
+export function minReadySeconds({ args }: ComponentPlan): number {
+  return args.minReadySeconds ?? DEFAULTS.minReadySeconds;
+}
+
+export function wipesMachines({ wipe }: { wipe?: boolean }): boolean {
+  return wipe ?? DEFAULTS.wipe;
 }

@@ -1,6 +1,7 @@
-// What `timeoutFactor` does outside the scripts. scripts/waits.sh has the rest.
+// What `timeoutFactor` does outside the scripts. ../shell/waits.sh has the rest.
+
+import type { SshSpec } from "../../ssh/login";
 import { DIAL_ERROR_LIMIT, PER_DIAL_TIMEOUT_SECONDS } from "../../ssh/login";
-import type { SshSpec } from "../args/resolved";
 
 export const MAX_TIMEOUT_FACTOR = 20;
 

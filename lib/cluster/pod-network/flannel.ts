@@ -1,5 +1,6 @@
-import { flannelImages } from "../node/images";
+import { imageIn } from "../node/images";
 import type { ClusterSettings } from "../plan/plan";
+import type { PodNetworkKind } from "./kind";
 
 const NAME = "pulumi-kubeadm-flannel";
 const metadata = { name: NAME, namespace: "kube-system", labels: { "k8s-app": NAME } };
@@ -13,6 +14,13 @@ const CNI_CONFIGURATION = {
     { type: "portmap", capabilities: { portMappings: true } },
   ],
 };
+
+export function flannelImages(imageRepository?: string): { flannel: string; cniPlugin: string } {
+  return {
+    flannel: imageIn(imageRepository, "ghcr.io/flannel-io/flannel:v0.28.11"),
+    cniPlugin: imageIn(imageRepository, "ghcr.io/flannel-io/flannel-cni-plugin:v1.10.0-flannel1"),
+  };
+}
 
 function access(): object[] {
   const rules = [
@@ -96,8 +104,7 @@ function pod(cluster: ClusterSettings): object {
   };
 }
 
-/** The default pod network: flannel over VXLAN. */
-export function flannelObjects(cluster: ClusterSettings): object[] {
+function flannelObjects(cluster: ClusterSettings): object[] {
   const network = { Network: cluster.podSubnet, Backend: { Type: "vxlan" } };
   const data = { "cni-conf.json": JSON.stringify(CNI_CONFIGURATION), "net-conf.json": JSON.stringify(network) };
   const spec = {
@@ -110,3 +117,12 @@ export function flannelObjects(cluster: ClusterSettings): object[] {
     { apiVersion: "apps/v1", kind: "DaemonSet", metadata, spec },
   ];
 }
+
+/** The default pod network: flannel over VXLAN. */
+export const FLANNEL: PodNetworkKind = {
+  name: "flannel",
+  images: (imageRepository) => Object.values(flannelImages(imageRepository)),
+  objects: flannelObjects,
+  daemonSet: NAME,
+  needsEqualMtus: true,
+};

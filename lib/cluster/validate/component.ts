@@ -1,14 +1,16 @@
 import * as semver from "semver";
 import * as z from "zod";
-import { COMPONENTS } from "../../releases/artifacts";
-import { cidr, format, line, mapOf, pemCertificates, secretFormat, wholeNumber } from "../../validation/formats";
-import { didYouMean, isMap, type Problem, problemsOf, quoted, UNKNOWN, under, valueAt, wrongType } from "../../validation/problems";
 import { registryListProblems } from "../../registry/registry";
-import { MAX_TIMEOUT_FACTOR } from "../plan/timeouts";
+import { COMPONENTS } from "../../releases/artifacts";
 import { parseVersion, whyNotExactVersion, whyNotKubernetesVersion } from "../../releases/versions";
+import { cidr, format, line, mapOf, pemCertificates, secretFormat, wholeNumber } from "../../validation/formats";
+import { plainData } from "../../validation/plain-data";
+import type { Problem } from "../../validation/problems";
+import { didYouMean, problemsOf, quoted, under, wrongType } from "../../validation/problems";
+import { isMap, UNKNOWN, valueAt } from "../../validation/values";
+import { MAX_TIMEOUT_FACTOR } from "../plan/timeouts";
 import { containerdProblems, document } from "./documents";
 import { duplicateProblems, nodes } from "./nodes";
-import { plainData } from "../../validation/plain-data";
 import { settingsFields, settingsProblems } from "./settings";
 import { nodeCountProblems } from "./shape";
 
@@ -70,16 +72,20 @@ const optionalFields = {
   reconcile: z.string(),
 };
 
-/** The schema of a kind of node group, given the fields that it adds. */
-export function groupSchema(required: z.ZodRawShape, optional: z.ZodRawShape): z.ZodType {
+/** The schema of a kind of component, given the fields that it adds. */
+export function componentSchema(required: z.ZodRawShape, optional: z.ZodRawShape): z.ZodType {
   return z
     .strictObject({ ...optionalFields, ...optional })
     .partial()
     .extend({ nodes, ...required });
 }
 
-/** Every problem of a node group: its schema's, those that both kinds share, and those of its own kind. */
-export function groupProblems(args: unknown, schema: z.ZodType, ownProblems: (args: unknown) => Problem[]): Problem[] {
+/** Every problem of a component: its schema's, those that both kinds share, and those of its own kind. */
+export function componentProblems(
+  args: unknown,
+  schema: z.ZodType,
+  ownProblems: (args: unknown) => Problem[],
+): Problem[] {
   const tooMany = nodeCountProblems(valueAt(args, ["nodes"]));
   const { data, problems } = plainData(tooMany.length > 0 && isMap(args) ? { ...args, nodes: UNKNOWN } : args);
   return [

@@ -1,15 +1,23 @@
 import * as z from "zod";
-import { isDnsName, parseAddress, splitEndpoint, whyNotEndpoint, whyNotHost } from "../../validation/addresses";
-import { DEFAULTS } from "../plan/defaults";
+import {
+  isDnsName,
+  parseAddress,
+  splitEndpoint,
+  whyNotEndpoint,
+  whyNotHost,
+  whyNotImageRepository,
+} from "../../validation/addresses";
 import { arg, dnsLabel, dnsName, format, line, wholeNumber } from "../../validation/formats";
-import { mountProblems } from "./owned/mounts";
-import { staticPodFlagProblems } from "./owned/static-pods";
-import { isMap, type Problem, quoted, UNKNOWN, under, valueAt } from "../../validation/problems";
+import type { Problem } from "../../validation/problems";
+import { quoted, under } from "../../validation/problems";
+import { entriesOf, isMap, itemsOf, UNKNOWN, valueAt } from "../../validation/values";
+import { DEFAULTS } from "../plan/defaults";
+import { componentProblems, componentSchema, kubernetesVersion, url } from "./component";
 import { controlPlaneDocumentProblems, document } from "./documents";
 import { whyNotAbsolutePath } from "./files";
-import { groupProblems, groupSchema, kubernetesVersion, url } from "./component";
 import { NODE_MASK, nodeCapacity, overlapProblems, podSubnet, type Subnet, serviceSubnet, subnetAt } from "./networks";
-import { entriesOf, itemsOf } from "../../validation/plain-data";
+import { mountProblems } from "./owned/mounts";
+import { staticPodFlagProblems } from "./owned/static-pods";
 
 const STATIC_PODS = ["apiServer", "controllerManager", "scheduler", "etcd"];
 
@@ -25,13 +33,7 @@ const certSAN = format((text) => {
   return whyNotHost(name) ?? whyNotCertified(name);
 });
 
-const imageRepository = format((text) => {
-  if (text.includes("://")) return "has a scheme: give only host[:port][/path]";
-  if (text.endsWith("/")) return "ends in a slash: remove it";
-  const [registry = "", ...path] = text.split("/");
-  const valid = path.every((part) => /^[a-z0-9]+(([._]|__|-+)[a-z0-9]+)*$/.test(part));
-  return whyNotEndpoint(registry) ?? (valid ? undefined : "is not a repository: give a lower-case path without a tag");
-});
+const imageRepository = format(whyNotImageRepository);
 
 const mount = z.strictObject({
   name: dnsLabel,
@@ -44,7 +46,7 @@ const mount = z.strictObject({
 });
 const staticPod = z.strictObject({ extraArgs: z.array(arg), extraVolumes: z.array(mount), patch: document }).partial();
 
-const schema = groupSchema(
+const schema = componentSchema(
   { version: kubernetesVersion },
   {
     clusterName: format((text) =>
@@ -74,7 +76,7 @@ const schema = groupSchema(
 
 /** Everything that is wrong with a ControlPlane's resolved arguments. Any part of them may be UNKNOWN. */
 export function controlPlaneProblems(args: unknown): Problem[] {
-  return groupProblems(args, schema, (data) => {
+  return componentProblems(args, schema, (data) => {
     const pods = subnetAt(data, ["podSubnet"], DEFAULTS.podSubnet);
     return [
       ...memberProblems(valueAt(data, ["nodes"])),

@@ -1,8 +1,9 @@
 import * as z from "zod";
 import { mapOf } from "../../validation/formats";
+import type { Problem } from "../../validation/problems";
+import { under } from "../../validation/problems";
+import { entriesOf, isMap, UNKNOWN, valueAt } from "../../validation/values";
 import { ownedContainerdProblems } from "./owned/containerd";
-import { isMap, type Problem, UNKNOWN, under, valueAt } from "../../validation/problems";
-import { entriesOf } from "../../validation/plain-data";
 
 /** Free-form settings that are merged over the package's own. */
 export const document = mapOf(() => undefined, z.unknown());

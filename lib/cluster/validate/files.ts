@@ -1,8 +1,9 @@
 import { posix } from "node:path";
 import * as z from "zod";
 import { format, mapOf, whyNotLine } from "../../validation/formats";
-import { type Problem, quoted, valueAt } from "../../validation/problems";
-import { entriesOf } from "../../validation/plain-data";
+import type { Problem } from "../../validation/problems";
+import { quoted } from "../../validation/problems";
+import { entriesOf, valueAt } from "../../validation/values";
 
 const MAX_BYTES = 1024 * 1024;
 

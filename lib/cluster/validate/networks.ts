@@ -1,7 +1,8 @@
 import { type Cidr, contains, overlap, parseAddress, parseCidr, whyNotCidr } from "../../validation/addresses";
 import { format } from "../../validation/formats";
-import { type Problem, pathText, quoted, valueAt } from "../../validation/problems";
-import { entriesOf } from "../../validation/plain-data";
+import type { Problem } from "../../validation/problems";
+import { pathText, quoted } from "../../validation/problems";
+import { entriesOf, valueAt } from "../../validation/values";
 
 /** The prefix length of the part of the pod range that each node takes, unless a flag says otherwise. */
 export const NODE_MASK = 24;
@@ -40,18 +41,18 @@ export function subnetAt(args: unknown, path: string[], fallback?: string): Subn
 }
 
 /** Finds ranges that overlap, and machines whose address lies among pods or Services. */
-export function overlapProblems(group: unknown, pods?: Subnet, services?: Subnet): Problem[] {
+export function overlapProblems(component: unknown, pods?: Subnet, services?: Subnet): Problem[] {
   const inner = [pods, services].filter((subnet) => subnet !== undefined);
-  const all = [subnetAt(group, ["nodeSubnet"]), ...inner].filter((subnet) => subnet !== undefined);
+  const all = [subnetAt(component, ["nodeSubnet"]), ...inner].filter((subnet) => subnet !== undefined);
   const ranges = all.flatMap((a, index) =>
     all
       .slice(index + 1)
       .filter((b) => overlap(a.cidr, b.cidr))
       .map((b) => ({ path: a.path, message: `(${a.shown}) overlaps ${describe(b)}: choose ranges that are apart` })),
   );
-  const machines = entriesOf(valueAt(group, ["nodes"])).flatMap(([name, node]) => {
+  const machines = entriesOf(valueAt(component, ["nodes"])).flatMap(([name, node]) => {
     // Beside a nodeIP or a nodeSubnet, host is only where SSH dials, which may be on another network altogether.
-    const byHost = valueAt(node, ["nodeIP"]) === undefined && valueAt(group, ["nodeSubnet"]) === undefined;
+    const byHost = valueAt(node, ["nodeIP"]) === undefined && valueAt(component, ["nodeSubnet"]) === undefined;
     const field = byHost ? "host" : "nodeIP";
     const text = valueAt(node, [field]);
     const address = parseAddress(text);

@@ -1,9 +1,9 @@
 // What one component cannot see in its own arguments: that another in the same program wants the same thing.
-import * as pulumi from "@pulumi/pulumi";
-import { nodeSettings } from "../plan/node-settings";
-import { type Problem, quoted, UNKNOWN, valueAt } from "../../validation/problems";
-import type { NodeSettingsSpec, NodeSpec } from "../args/resolved";
-import { entriesOf } from "../../validation/plain-data";
+import { currentRun } from "../../pulumi/internals/sdk";
+import type { Problem } from "../../validation/problems";
+import { quoted } from "../../validation/problems";
+import { entriesOf, UNKNOWN, valueAt } from "../../validation/values";
+import { sshPlace } from "./ssh";
 
 // By stack resource and by cluster, so that a process which runs many programs starts each afresh.
 const taken = new WeakMap<object, Map<string, string>>();
@@ -17,17 +17,9 @@ function take(scope: object, key: string, taker: string): string | undefined {
   return earlier;
 }
 
-function sshAddress(args: unknown, node: unknown): string | undefined {
-  if ([args, node].some((level) => valueAt(level, ["ssh"]) === UNKNOWN)) return undefined;
-  const { host, ssh } = nodeSettings(args as NodeSettingsSpec, node as NodeSpec);
-  const bastion = [valueAt(ssh, ["proxy", "host"]) ?? "", valueAt(ssh, ["proxy", "port"]) ?? 22];
-  const parts: unknown[] = [host, ssh?.port ?? 22, ...bastion];
-  return parts.includes(UNKNOWN) ? undefined : `machine ${parts.join(" ").toLowerCase()}`;
-}
-
 /** For arguments that are otherwise valid. Call it once for each component. */
-export function neighbourProblems(component: string, cluster: object, args: unknown): Problem[] {
-  const program = pulumi.runtime.getStackResource() ?? cluster;
+export function otherComponentProblems(component: string, cluster: object, args: unknown): Problem[] {
+  const program = currentRun() ?? cluster;
   const owner = valueAt(args, ["owner"]);
   const problems: Problem[] = [];
   const twin =
@@ -39,8 +31,8 @@ export function neighbourProblems(component: string, cluster: object, args: unkn
     });
   for (const [name, node] of entriesOf(valueAt(args, ["nodes"]))) {
     const here = `nodes.${name} of ${component}`;
-    const address = sshAddress(args, node);
-    const sameMachine = address && take(program, address, here);
+    const address = sshPlace(args, node);
+    const sameMachine = address && take(program, `machine ${address}`, here);
     const sameName = take(cluster, `node ${name}`, here);
     if (sameMachine) {
       const host = quoted(String(valueAt(node, ["host"])));

@@ -1,11 +1,11 @@
 import * as z from "zod";
 import { annotations, arg, labels, taint } from "../../validation/formats";
-import { merge } from "../plan/node-settings";
-import { kubeletProblems } from "./owned/kubelet";
-import { type Problem, under, valueAt } from "../../validation/problems";
+import type { Problem } from "../../validation/problems";
+import { under } from "../../validation/problems";
+import { entriesOf, itemsOf, merge, valueAt } from "../../validation/values";
 import { document } from "./documents";
 import { fileSetProblems, files } from "./files";
-import { entriesOf, itemsOf } from "../../validation/plain-data";
+import { kubeletProblems } from "./owned/kubelet";
 import { ssh } from "./ssh";
 
 const OWN_PREFIX = "pulumi-kubeadm/";
@@ -23,17 +23,17 @@ export const settingsFields = {
 };
 
 /** What a schema cannot see in the settings of a component and of its nodes. */
-export function settingsProblems(group: unknown): Problem[] {
-  const nodes = entriesOf(valueAt(group, ["nodes"]));
+export function settingsProblems(component: unknown): Problem[] {
+  const nodes = entriesOf(valueAt(component, ["nodes"]));
   return [
-    ...levelProblems(group, group),
-    ...nodes.flatMap(([name, node]) => under(["nodes", name], levelProblems(node, group))),
-    ...totalProblems(group, "files", fileSetProblems),
-    ...totalProblems(group, "annotations", annotationSizeProblems),
+    ...levelProblems(component, component),
+    ...nodes.flatMap(([name, node]) => under(["nodes", name], levelProblems(node, component))),
+    ...totalProblems(component, "files", fileSetProblems),
+    ...totalProblems(component, "annotations", annotationSizeProblems),
   ];
 }
 
-function levelProblems(settings: unknown, group: unknown): Problem[] {
+function levelProblems(settings: unknown, component: unknown): Problem[] {
   const reserved = ["labels", "annotations"].flatMap((field) =>
     entriesOf(valueAt(settings, [field]))
       .filter(([key]) => key.startsWith(OWN_PREFIX))
@@ -42,16 +42,16 @@ function levelProblems(settings: unknown, group: unknown): Problem[] {
   return [
     ...reserved,
     ...under(["taints"], taintProblems(valueAt(settings, ["taints"]))),
-    ...under(["kubelet"], kubeletProblems(valueAt(settings, ["kubelet"]), group)),
+    ...under(["kubelet"], kubeletProblems(valueAt(settings, ["kubelet"]), component)),
   ];
 }
 
 /** Checks a map as each machine gets it. What the component's own map gets wrong is not repeated for every node. */
-function totalProblems(group: unknown, field: string, check: (map: unknown) => Problem[]): Problem[] {
-  const shared = valueAt(group, [field]);
+function totalProblems(component: unknown, field: string, check: (map: unknown) => Problem[]): Problem[] {
+  const shared = valueAt(component, [field]);
   const problems = under([field], check(shared));
   if (problems.length > 0) return problems;
-  return entriesOf(valueAt(group, ["nodes"])).flatMap(([name, node]) => {
+  return entriesOf(valueAt(component, ["nodes"])).flatMap(([name, node]) => {
     const own = valueAt(node, [field]);
     return own === undefined ? [] : under(["nodes", name, field], check(merge(shared, own)));
   });

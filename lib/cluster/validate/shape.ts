@@ -1,10 +1,12 @@
+import { isPending } from "../../pulumi/internals/marks";
 import { wholeNumber } from "../../validation/formats";
-import { isMap, type Problem, problemsOf, under, wrongType } from "../../validation/problems";
+import { NOT_PLAIN } from "../../validation/plain-data";
+import type { Problem } from "../../validation/problems";
+import { problemsOf, under, wrongType } from "../../validation/problems";
+import { isMap } from "../../validation/values";
 
 export const MAX_NODES = 500;
 export const maxUnavailable = wholeNumber(1, MAX_NODES);
-
-const NOT_PLAIN = "decides which resources exist, so it must be a plain value, not an Output or a promise";
 
 /** What keeps a constructor from building its resources. Takes the arguments as given, Outputs and all. */
 export function shapeProblems(args: unknown): Problem[] {
@@ -27,24 +29,21 @@ function nodesProblems(nodes: unknown): Problem[] {
 }
 
 function mapProblems(value: unknown, path: Problem["path"]): Problem[] {
-  return [{ path, message: isLate(value) ? `${NOT_PLAIN}; a node's host may be one` : wrongType("an object", value) }];
+  return [
+    { path, message: isPending(value) ? `${NOT_PLAIN}; a node's host may be one` : wrongType("an object", value) },
+  ];
 }
 
 function flagProblems(value: unknown, path: Problem["path"]): Problem[] {
   if (value === undefined || typeof value === "boolean") return [];
-  return [{ path, message: isLate(value) ? NOT_PLAIN : wrongType("true or false", value) }];
+  return [{ path, message: isPending(value) ? NOT_PLAIN : wrongType("true or false", value) }];
 }
 
 function laneProblems(value: unknown): Problem[] {
-  if (isLate(value)) return [{ path: ["maxUnavailable"], message: NOT_PLAIN }];
+  if (isPending(value)) return [{ path: ["maxUnavailable"], message: NOT_PLAIN }];
   return under(["maxUnavailable"], problemsOf(maxUnavailable.optional(), value));
 }
 
-// Pulumi tells an Output by this mark, so that copies of its SDK know each other's.
-function isLate(value: unknown): boolean {
-  return value instanceof Promise || (isMap(value) && value.__pulumiOutput === true);
-}
-
 function isPlainMap(value: unknown): value is Record<string, unknown> {
-  return isMap(value) && !isLate(value);
+  return isMap(value) && !isPending(value);
 }

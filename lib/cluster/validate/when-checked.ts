@@ -1,10 +1,10 @@
 import * as pulumi from "@pulumi/pulumi";
+import { checkArguments } from "../../pulumi/checked-arguments";
 import { describeProblems, type Problem } from "../../validation/problems";
+import { otherComponentProblems } from "./other-components";
 import { shapeProblems } from "./shape";
-import { checked } from "../../pulumi/checked-arguments";
-import { neighbourProblems } from "./other-components";
 
-export interface GroupCheck {
+export interface ComponentCheck {
   resource: pulumi.Resource;
   kind: string;
   name: string;
@@ -23,13 +23,13 @@ export function requireShape(resource: pulumi.Resource, kind: string, name: stri
 }
 
 /**
- * Checks a node group's arguments, and returns a function that holds a value back until they have passed.
+ * Checks a component's arguments, and returns a function that holds a value back until they have passed.
  * The wait is a promise, not an Output, so it adds no dependency and makes nothing unknown or secret.
  */
-export function afterCheck({ resource, kind, name, args, cluster, problems }: GroupCheck): WhenChecked {
-  const passed = checked(resource, kind, name, args, (known) => {
+export function afterCheck({ resource, kind, name, args, cluster, problems }: ComponentCheck): WhenChecked {
+  const passed = checkArguments(resource, kind, name, args, (known) => {
     const own = problems(known);
-    return own.length > 0 ? own : neighbourProblems(`${kind} "${name}"`, cluster(), known);
+    return own.length > 0 ? own : otherComponentProblems(`${kind} "${name}"`, cluster(), known);
   });
   return <T>(value: T) => pulumi.output(passed.then(() => value)) as pulumi.Output<pulumi.Unwrap<T>>;
 }

@@ -1,10 +1,11 @@
 import * as z from "zod";
-import { cidr, host, ipAddress, mapOf, port, wholeNumber } from "../../validation/formats";
-import { isMap, type Problem, problemsOf, quoted, UNKNOWN, under, valueAt } from "../../validation/problems";
 import { whyNotKubernetesVersion, whyNotPoolVersion } from "../../releases/versions";
-import { DAY_SECONDS, groupProblems, groupSchema, kubernetesVersion } from "./component";
+import { cidr, host, ipAddress, mapOf, port, wholeNumber } from "../../validation/formats";
+import type { Problem } from "../../validation/problems";
+import { problemsOf, quoted, under } from "../../validation/problems";
+import { entriesOf, isMap, itemsOf, UNKNOWN, valueAt } from "../../validation/values";
+import { componentProblems, componentSchema, DAY_SECONDS, kubernetesVersion } from "./component";
 import { NODE_MASK, nodeCapacity, overlapProblems, type Subnet, subnetAt } from "./networks";
-import { entriesOf, itemsOf } from "../../validation/plain-data";
 import { maxUnavailable } from "./shape";
 import { ssh } from "./ssh";
 
@@ -32,7 +33,7 @@ const cluster = z.object({
   externalCloudProvider: z.boolean(),
 });
 
-const schema = groupSchema(
+const schema = componentSchema(
   {},
   {
     cluster: z.unknown(),
@@ -45,7 +46,7 @@ const schema = groupSchema(
 
 /** Everything that is wrong with a WorkerPool's resolved arguments. Any part of them may be UNKNOWN. */
 export function workerPoolProblems(args: unknown): Problem[] {
-  return groupProblems(args, schema, (data) => {
+  return componentProblems(args, schema, (data) => {
     const given = valueAt(data, ["cluster"]);
     const unreadable = whyNotReadable(given);
     if (unreadable) return [{ path: ["cluster"], message: unreadable }];

@@ -1,12 +1,56 @@
-import { REMOVAL_SCRIPTS } from "../membership/membership";
-import { scripts } from "../shell/program";
+import { converted, optionalText, yesOrNo } from "../shell/answer";
+import type { ShellProgram } from "../shell/program";
 
-/** Defines `step_wipe` and `step_claim`. */
-export function wipeProgram(): string {
-  return scripts("groups", "trust", "reset", "uninstall", "control-plane/etcd", "standing", "wipe");
+/** wipe.sh explains the modes. */
+export interface WipeCall {
+  mode: "destroy" | "leave" | "release" | "stop" | "reset" | "inspect";
+  name?: string;
+  claim?: string;
+  /** The id of the roster that is being deleted. */
+  holder?: string;
+  doomedCluster?: string;
+  keep?: string[];
+  retries?: number;
 }
 
-/** Defines `step_retire` and `step_claim_pool`. */
-export function retireProgram(): string {
-  return scripts(...REMOVAL_SCRIPTS, "cluster/retire");
-}
+/** "member" and "unknown" are what the machine's cluster said of it. */
+const RESULTS = [
+  "wiped",
+  "stopped",
+  "blank",
+  "kept",
+  "shared",
+  "replaced",
+  "foreign",
+  "member",
+  "unknown",
+  "inspected",
+] as const;
+export type WipeResult = (typeof RESULTS)[number];
+
+export const WIPE_ANSWER = {
+  result: converted(optionalText, (word) => RESULTS.find((known) => known === word)),
+  /** These four are from the marker, and absent on a blank machine. */
+  owner: optionalText,
+  name: optionalText,
+  role: optionalText,
+  member: converted(optionalText, (word) => (word === undefined ? undefined : word === "yes")),
+  /** Another component, stack or roster claims it as well as the caller. */
+  livesOn: yesOrNo,
+};
+
+export const WIPE: ShellProgram<WipeCall> = {
+  entry: "step_wipe",
+  scripts: [
+    ...["node/file-groups", "node/trust", "etcd/members", "endpoint/leftovers", "pod-network/leftovers"],
+    ...["wipe/reset", "wipe/uninstall", "wipe/standing", "wipe/wipe", "steps/roster/claim"],
+  ].map((name) => `cluster/${name}`),
+  variables: {
+    MODE: ({ mode }) => mode,
+    CLAIM: ({ claim }) => claim,
+    HOLDER: ({ holder }) => holder,
+    DOOMED_CLUSTER: ({ doomedCluster }) => doomedCluster,
+    KEEP: ({ keep = [] }) => keep.join(" "),
+  },
+  answer: WIPE_ANSWER,
+};

@@ -1,9 +1,13 @@
 // Visits the machines that a plan names, and says what became of each.
 import { resetCommand } from "../../ssh/address";
-import type { Say } from "../local/process";
-import type { Machine, RemoteProgram } from "../records/roster";
-import { callWipe, onEach, type WipeAnswer, type WipeCall } from "./call";
 import type { Trouble } from "../../ssh/outcome";
+import { onEach } from "../../ssh/parallel";
+import type { Say } from "../local/process";
+import type { Machine } from "../records/roster";
+import type { KeptScripts } from "../shell/program";
+import type { WipeAnswer } from "./call";
+import { callWipe } from "./call";
+import type { WipeCall } from "./program";
 
 export interface Visit extends Machine {
   name: string;
@@ -28,7 +32,7 @@ const LEFT_ALONE: Partial<Record<WipeAnswer["result"], string>> = {
   shared: "another component or stack also claims it. If none uses it any more, run",
   replaced: "a newer roster holds it, as is expected after a replacement. Only if its component is gone, run",
   member:
-    "its cluster still has it as a Node or an etcd member. List it again and then unlist it, or take it out of the cluster yourself and run",
+    "its cluster still has it as a Node or an etcd member. List it again and then take it out of nodes, or take it out of the cluster yourself and run",
   unknown: "it cannot ask its cluster whether it is still a member. If it is not, run",
 };
 
@@ -56,7 +60,7 @@ export function verdictOf(visit: Visit, mode: Mode, answer: WipeAnswer | Trouble
 }
 
 export interface Round {
-  remote: RemoteProgram;
+  remote: KeptScripts;
   call: WipeCall;
   /** Ends the error, if there is one. */
   howToGoOn: string;

@@ -1,8 +1,12 @@
 import * as pulumi from "@pulumi/pulumi";
-import { requireShape } from "../validate/when-checked";
 import type { NodeStatus } from "../args/node";
 import type { WorkerPoolArgs } from "../args/worker-pool";
-import { workerPoolGraph } from "./lifecycle";
+import { afterCheck, requireShape } from "../validate/when-checked";
+import { workerPoolProblems } from "../validate/worker-pool";
+import { clusterOfPool, withoutLateFields, workerPoolComponent } from "./inputs";
+import { workerPoolLifecycle } from "./lifecycle";
+
+const KIND = "WorkerPool";
 
 /**
  * Worker nodes of a cluster, on machines reached by SSH.
@@ -23,12 +27,21 @@ export class WorkerPool extends pulumi.ComponentResource {
   readonly availableNodes: pulumi.Output<number>;
 
   constructor(name: string, args: WorkerPoolArgs, opts?: pulumi.ComponentResourceOptions) {
-    super("pulumi-kubeadm:index:WorkerPool", name, {}, opts);
-    requireShape(this, "WorkerPool", name, args);
-    const settlement = workerPoolGraph(this, name, args);
-    this.nodes = settlement.nodes;
-    this.readyNodes = settlement.nodes.apply((nodes) => Object.values(nodes).filter((node) => node.ready).length);
-    this.availableNodes = settlement.available;
+    super(`pulumi-kubeadm:index:${KIND}`, name, {}, opts);
+    requireShape(this, KIND, name, args);
+    const whenChecked = afterCheck({
+      resource: this,
+      kind: KIND,
+      name,
+      args: withoutLateFields(args),
+      cluster: () => args.cluster,
+      problems: workerPoolProblems,
+    });
+    const component = workerPoolComponent(this, name, args, whenChecked);
+    const outcome = workerPoolLifecycle(component, clusterOfPool(component, args, whenChecked));
+    this.nodes = outcome.nodes;
+    this.readyNodes = outcome.nodes.apply((nodes) => Object.values(nodes).filter((node) => node.ready).length);
+    this.availableNodes = outcome.availableNodes;
     this.registerOutputs({ nodes: this.nodes, readyNodes: this.readyNodes, availableNodes: this.availableNodes });
   }
 }

@@ -1,5 +1,5 @@
-import { flagValue, ingressNames, type SettingsWith } from "../settings";
 import { imageIsIn } from "../images";
+import { flagValue, ingressNames, type SettingsWith } from "../settings";
 
 export type FlagSettings = SettingsWith<"httpPort" | "httpsPort" | "extraArgs" | "defaultTlsSecret" | "image">;
 

@@ -1,4 +1,4 @@
-import { isMap } from "../../validation/problems";
+import { isMap } from "../../validation/values";
 
 /**
  * `base` with `patch` laid over it, much as kubectl's strategic merge does it: maps merge, null removes a field,

@@ -1,7 +1,7 @@
 import type { types } from "@pulumi/kubernetes";
 import type { Input } from "@pulumi/pulumi";
-import { flagValue, holdsNodePorts, ingressNames, type SettingsWith } from "../settings";
 import { LISTENER_KEYS, listeners, ownPorts } from "../ports";
+import { flagValue, holdsNodePorts, ingressNames, type SettingsWith } from "../settings";
 import { CERTIFICATE_FOLDER, CONFIG_MAP_VARIABLES, type ConfigMapKey, commandLine, controllerFlags } from "./flags";
 import { labels, unlessEmpty } from "./metadata";
 import { patched } from "./patch";

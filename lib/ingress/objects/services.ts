@@ -1,6 +1,6 @@
 import type { types } from "@pulumi/kubernetes";
-import { holdsNodePorts, type SettingsWith } from "../settings";
 import { type ListenerSettings, listeners } from "../ports";
+import { holdsNodePorts, type SettingsWith } from "../settings";
 import { labels } from "./metadata";
 
 type ServiceSpec = types.input.core.v1.ServiceSpec;

@@ -3,23 +3,17 @@
 // The provider does not retry a write that a webhook fails, but the controller retries its own: it keeps trying to put
 // its address in the status of each Ingress. So a probe Ingress is let past the webhook, and the write of its status is
 // sent through it. Once the probe has an address, the API server has reached the webhook, trusted it and been answered.
+
 import type { types } from "@pulumi/kubernetes";
 import type { Input } from "@pulumi/pulumi";
 import { digest, flagValue, ingressNames, type SettingsWith } from "../settings";
+import { AWAIT_ADDRESS, AWAIT_NOTHING } from "./awaiting";
 import type { MetadataOptions } from "./metadata";
 
 type Webhook = types.input.admissionregistration.v1.ValidatingWebhook;
 
 const PROBE_LABEL = "pulumi-kubeadm/probe";
 const CLASS_ANNOTATION = "kubernetes.io/ingress.class";
-const ADDRESS_TIMEOUT_SECONDS = 300;
-
-/** Makes the provider wait until a Service or an Ingress has an address. */
-export const AWAIT_ADDRESS = {
-  "pulumi.com/waitFor": "jsonpath={.status.loadBalancer.ingress}",
-  "pulumi.com/timeoutSeconds": String(ADDRESS_TIMEOUT_SECONDS),
-};
-export const AWAIT_NOTHING = { "pulumi.com/skipAwait": "true" };
 
 export function webhooks(settings: SettingsWith, caBundle: Input<string>): Webhook[] {
   const { namespace } = settings;

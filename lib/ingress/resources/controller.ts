@@ -2,12 +2,12 @@ import * as apps from "@pulumi/kubernetes/apps/v1";
 import * as core from "@pulumi/kubernetes/core/v1";
 import * as policy from "@pulumi/kubernetes/policy/v1";
 import type * as pulumi from "@pulumi/pulumi";
-import { holdsNodePorts } from "../settings";
-import { LISTENER_KEYS } from "../ports";
-import { AWAIT_ADDRESS, AWAIT_NOTHING } from "../objects/webhook";
+import { AWAIT_ADDRESS, AWAIT_NOTHING } from "../objects/awaiting";
 import { PLACEMENT_KEYS, POD_KEYS, type PodReferences, scoutSpec } from "../objects/pod";
 import { serviceSpec } from "../objects/services";
 import { budgetSpec, daemonSetSpec, deploymentSpec } from "../objects/workload";
+import { LISTENER_KEYS } from "../ports";
+import { holdsNodePorts } from "../settings";
 import type { Installation } from "./installation";
 
 export type Workload = apps.DaemonSet | apps.Deployment;
@@ -110,4 +110,17 @@ export function createService(site: Installation, dependsOn: pulumi.Resource[], 
     ...(exposure === "LoadBalancer" && { deletedWith: undefined }),
   });
   return new core.Service(site.child("controller"), { metadata, spec: site.from(LISTENER_KEYS, serviceSpec) }, options);
+}
+
+export const NO_LOAD_BALANCER =
+  'the Service gets no address from a load balancer (without one, use exposure: "HostPort")';
+
+/** Says why F5's controller, which gets no probe, is still without an address. */
+export function explainLoadBalancer(site: Installation, service: pulumi.Resource, workload: Workload): void {
+  site.explainWait(
+    service,
+    [workload.urn],
+    90,
+    `still waiting, for up to 5 minutes in all, because ${NO_LOAD_BALANCER}.`,
+  );
 }

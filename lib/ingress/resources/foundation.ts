@@ -2,10 +2,10 @@ import * as core from "@pulumi/kubernetes/core/v1";
 import * as networking from "@pulumi/kubernetes/networking/v1";
 import * as rbac from "@pulumi/kubernetes/rbac/v1";
 import type * as pulumi from "@pulumi/pulumi";
-import { holdsNodePorts, ingressNames } from "../settings";
 import { clusterRules, namespaceRules, roleRef, subjects } from "../objects/access";
 import type { ConfigMapKey } from "../objects/flags";
 import { unlessEmpty } from "../objects/metadata";
+import { holdsNodePorts, ingressNames } from "../settings";
 import type { Installation } from "./installation";
 
 const CONFIG_MAP_CHILDREN = { config: "config", tcpServices: "tcp-services", udpServices: "udp-services" } as const;

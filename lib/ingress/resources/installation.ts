@@ -1,7 +1,12 @@
 import * as pulumi from "@pulumi/pulumi";
 import { adoptingProvider } from "../../cluster/adopting-provider";
-import { checked, known } from "../../pulumi/checked-arguments";
 import { clusterLifetime } from "../../cluster/lifetime";
+import { checkArguments, knownValue } from "../../pulumi/checked-arguments";
+import { isPending } from "../../pulumi/internals/marks";
+import { NOT_PLAIN } from "../../validation/plain-data";
+import type { Problem } from "../../validation/problems";
+import type { NginxIngressArgs } from "../args";
+import { type Metadata, type MetadataOptions, metadata } from "../objects/metadata";
 import {
   IDENTITY,
   type IngressNames,
@@ -12,12 +17,9 @@ import {
   type SettingsWith,
   shortLabel,
 } from "../settings";
-import type { NginxIngressArgs } from "../args";
-import { ingressWarnings } from "../validate/controllers";
 import { ingressProblems } from "../validate/arguments";
-import type { Problem } from "../../validation/problems";
-import { type Metadata, type MetadataOptions, metadata } from "../objects/metadata";
-import { neighbourProblems } from "../validate/other-ingresses";
+import { ingressWarnings } from "../validate/controllers";
+import { otherIngressProblems } from "../validate/other-ingresses";
 
 const KIND = "NginxIngress";
 const PLAIN_KEYS = ["controller", "exposure", "replicas", "createNamespace", "admissionWebhook"] as const;
@@ -94,18 +96,14 @@ export class Installation {
   }
 
   private async accept(): Promise<void> {
-    await checked(this.component, KIND, this.name, this.args, (args) => {
+    await checkArguments(this.component, KIND, this.name, this.args, (args) => {
       const problems = [...this.plainProblems(), ...ingressProblems(args)];
-      return problems.length > 0 ? problems : neighbourProblems(this.provider, this.name, args);
+      return problems.length > 0 ? problems : otherIngressProblems(this.provider, this.name, args);
     });
-    for (const warning of ingressWarnings(await known(this.args))) await this.warn(warning);
+    for (const warning of ingressWarnings(await knownValue(this.args))) await this.warn(warning);
   }
 
   private plainProblems(): Problem[] {
-    const pending = (value: unknown): boolean => pulumi.Output.isInstance(value) || value instanceof Promise;
-    return PLAIN_KEYS.filter((key) => pending(this.args[key])).map((key) => ({
-      path: [key],
-      message: "decides which objects exist, so it must be a plain value and not an Output",
-    }));
+    return PLAIN_KEYS.filter((key) => isPending(this.args[key])).map((key) => ({ path: [key], message: NOT_PLAIN }));
   }
 }

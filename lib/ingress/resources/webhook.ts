@@ -3,11 +3,13 @@ import * as admission from "@pulumi/kubernetes/admissionregistration/v1";
 import * as core from "@pulumi/kubernetes/core/v1";
 import * as networking from "@pulumi/kubernetes/networking/v1";
 import * as pulumi from "@pulumi/pulumi";
-import { ingressNames } from "../settings";
-import { AWAIT_NOTHING, probeMetadata, probeSpec, webhooks } from "../objects/webhook";
+import { AWAIT_NOTHING } from "../objects/awaiting";
 import { KEYS_PROGRAM, webhookCertificate } from "../objects/certificate";
 import { admissionServiceSpec } from "../objects/services";
+import { probeMetadata, probeSpec, webhooks } from "../objects/webhook";
+import { ingressNames } from "../settings";
 import type { Workload } from "./controller";
+import { NO_LOAD_BALANCER } from "./controller";
 import type { Installation } from "./installation";
 
 type WebhookConfiguration = admission.ValidatingWebhookConfiguration;
@@ -18,7 +20,6 @@ export interface WebhookBackend {
   caBundle: pulumi.Output<string>;
 }
 
-const NO_LOAD_BALANCER = 'the Service gets no address from a load balancer (without one, use exposure: "HostPort")';
 const NO_WEBHOOK = "the API server cannot reach the webhook on the controller's pods (port 8443, unless moved)";
 const NO_LEADER = "the controller cannot elect a leader or update Ingresses";
 
@@ -91,16 +92,6 @@ export function createProbe(
   const text = "still waiting, for up to 5 minutes in all, until a test Ingress is admitted and has an address.";
   site.explainWait(probe, [revision], 90, `${text} Most likely ${causes.join(", or ")}. See the controller's log.`);
   return probe;
-}
-
-/** Says why F5's controller, which gets no probe, is still without an address. */
-export function explainLoadBalancer(site: Installation, service: pulumi.Resource, workload: Workload): void {
-  site.explainWait(
-    service,
-    [workload.urn],
-    90,
-    `still waiting, for up to 5 minutes in all, because ${NO_LOAD_BALANCER}.`,
-  );
 }
 
 function base64(text: string): string {

@@ -1,10 +1,12 @@
 import * as z from "zod";
 import { isDnsLabel, isDnsName } from "../../validation/addresses";
 import * as formats from "../../validation/formats";
+import type { Problem } from "../../validation/problems";
+import { problemsOf } from "../../validation/problems";
+import { isMap, UNKNOWN, valueAt } from "../../validation/values";
+import { LISTENER_KEYS, parsePortRange, portProblems } from "../ports";
 import { type IngressSpec, ingressSettings } from "../settings";
 import { controllerProblems } from "./controllers";
-import { LISTENER_KEYS, parsePortRange, portProblems } from "../ports";
-import { isMap, type Problem, problemsOf, UNKNOWN, valueAt } from "../../validation/problems";
 
 const MAX_CONFIG_BYTES = 1024 * 1024;
 const MAX_ENTRIES = 1000;

@@ -1,8 +1,11 @@
 // What each controller cannot honour, and what a user should know about it.
-import { holdsNodePorts, type IngressSpec } from "../settings";
+
+import type { Problem } from "../../validation/problems";
+import { quoted } from "../../validation/problems";
+import { isMap, UNKNOWN, valueAt } from "../../validation/values";
 import type { IngressController } from "../args";
 import { imageIsIn } from "../images";
-import { isMap, type Problem, quoted, UNKNOWN, valueAt } from "../../validation/problems";
+import { holdsNodePorts, type IngressSpec } from "../settings";
 
 const F5 = "F5's nginx-ingress";
 

@@ -1,13 +1,15 @@
 import { isDeepStrictEqual } from "node:util";
 import type * as pulumi from "@pulumi/pulumi";
-import { holdsNodePorts, type IngressSettings, type IngressSpec, ingressSettings } from "../settings";
+import type { Problem } from "../../validation/problems";
+import { quoted } from "../../validation/problems";
+import { UNKNOWN } from "../../validation/values";
 import { LISTENER_KEYS, listeners } from "../ports";
-import { type Problem, quoted, UNKNOWN } from "../../validation/problems";
+import { holdsNodePorts, type IngressSettings, type IngressSpec, ingressSettings } from "../settings";
 
 const installed = new WeakMap<pulumi.ProviderResource, Map<string, IngressSettings>>();
 
 /** What an installation would share with the others that this program makes through the same provider. */
-export function neighbourProblems(
+export function otherIngressProblems(
   provider: pulumi.ProviderResource | undefined,
   name: string,
   args: unknown,

@@ -1,16 +1,17 @@
 // A cluster made as kubeadm's own guide makes one, without the product. `run(machine, script)` runs bash there as root.
+
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { FLANNEL } from "../../../lib/cluster/pod-network/flannel";
 import { downloads } from "../../../lib/releases/artifacts";
 import { quote } from "../../../lib/text/shell-quote";
-import { flannelObjects } from "../../../lib/cluster/pod-network/flannel";
 
 const WAIVED = "--ignore-preflight-errors SystemVerification";
 export const KUBECTL = "kubectl --kubeconfig /etc/kubernetes/admin.conf";
 
 /** flannel under upstream's name, as a user's own pod network. */
 export function ownFlannel(apiHost, apiPort) {
-  const objects = flannelObjects({ podSubnet: "10.244.0.0/16", apiHost, apiPort });
+  const objects = FLANNEL.objects({ podSubnet: "10.244.0.0/16", apiHost, apiPort });
   return JSON.parse(JSON.stringify(objects).replaceAll("pulumi-kubeadm-flannel", "kube-flannel"));
 }
 

@@ -1,4 +1,4 @@
-// A `pulumi up` that is still going, and what an operator can do to it.
+// A `pulumi up` that is still going, and what a user can do to it.
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 

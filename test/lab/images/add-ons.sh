@@ -7,8 +7,8 @@ push_flannel() {
   daemon=$(program_layer flannel flannel /opt/bin/flanneld)
   installer=$(program_layer flannel install_conf /opt/bin/install-conf)
   plugin=$(program_layer flannel-cni flannel /flannel)
-  push "$(product_says 'images.flannelImages().flannel')" /opt/bin/flanneld "$base" "$daemon" "$installer"
-  push "$(product_says 'images.flannelImages().cniPlugin')" "" "$base" "$plugin"
+  push "$(product_says cluster/pod-network/flannel 'flannelImages().flannel')" /opt/bin/flanneld "$base" "$daemon" "$installer"
+  push "$(product_says cluster/pod-network/flannel 'flannelImages().cniPlugin')" "" "$base" "$plugin"
 }
 
 push_haproxy() {
@@ -16,7 +16,7 @@ push_haproxy() {
   base=$(base_layer)
   root=$(image_root)
   top=$(layer haproxy copy_into "$root/usr/sbin/haproxy" /usr/local/sbin/haproxy)
-  push "$(product_says 'images.proxyImage()')" "" "$base" "$top"
+  push "$(product_says cluster/endpoint/loopback 'loopbackImage()')" "" "$base" "$top"
 }
 
 # BusyBox and curl.

@@ -3,7 +3,7 @@
 
 push_ingress_nginx() {
   local image base controller template
-  image=$(product_says "require('./ingress-images').INGRESS_IMAGES['ingress-nginx']")
+  image=$(product_says ingress/images "INGRESS_IMAGES['ingress-nginx']")
   base=$(layer nginx ingress_nginx_root)
   controller=$(program_layer ingress-nginx nginx /nginx-ingress-controller)
   template=$(layer nginx-template ingress_nginx_template "$(digest <"$LAB_SOURCE/images/ingress-nginx.tmpl")")

@@ -48,8 +48,8 @@ push() {
   touch "$pushed"
 }
 
-# product_says EXPRESSION evaluates it in the product's lib/model, with images.ts as `images`.
-product_says() (cd "$LAB_SOURCE/../../lib/model" && node --require tsx/cjs -p "const images = require('./images'); $1")
+# product_says FILE EXPRESSION prints what follows `require(FILE).`, for a file under the product's lib/.
+product_says() (cd "$LAB_SOURCE/../../lib" && node --require tsx/cjs -p "require('./$1').$2")
 
 push_images() {
   local recipe version

@@ -4,7 +4,7 @@ import * as pulumi from "@pulumi/pulumi";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { AwsMachines, generateAwsMachines, loadAwsMachines, writeAwsMachines } from "../../../lib/aws";
-import { UNKNOWN } from "../../../lib/validation/problems";
+import { UNKNOWN } from "../../../lib/validation/values";
 import { AMI, anyMachines, machine, pool, scratch } from "./fixtures";
 import { MockStack } from "./stack";
 

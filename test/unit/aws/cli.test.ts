@@ -1,8 +1,8 @@
 import { readdirSync } from "node:fs";
 import { Command } from "commander";
 import { expect, it, vi } from "vitest";
-import { register } from "../../../lib/cli/machines";
 import { generateAwsMachines } from "../../../lib/aws/manifests/generate";
+import { register } from "../../../lib/cli/machines";
 import { AMI, pool, scratch } from "./fixtures";
 
 function run(...words) {

@@ -6,8 +6,8 @@ import * as pulumi from "@pulumi/pulumi";
 import { buildSync } from "esbuild";
 import { beforeAll, expect, it } from "vitest";
 import * as aws from "../../../lib/aws";
-import { PrivateRegistry } from "../../../lib/registry/private-registry";
 import { controlPlaneProblems } from "../../../lib/cluster/validate/control-plane";
+import { PrivateRegistry } from "../../../lib/registry/private-registry";
 import { MockStack } from "./stack";
 
 /** Runs the example on the library's source. The cluster's components only record their arguments, which it returns. */

@@ -2,7 +2,7 @@
 // This follows what the engine and the provider document. It does not prove that they behave so.
 import * as pulumi from "@pulumi/pulumi";
 import { getMonitor, waitForRPCs } from "@pulumi/pulumi/runtime/settings";
-import { known } from "../../../lib/pulumi/checked-arguments";
+import { knownValue } from "../../../lib/pulumi/checked-arguments";
 
 const INSTANCE = "aws:ec2/instance:Instance";
 
@@ -53,7 +53,7 @@ export class MockStack {
       process.removeAllListeners("unhandledRejection").on("unhandledRejection", (error) => resolve(errors.add(error))),
     );
     const finished = async () => {
-      const result = await known(await program());
+      const result = await knownValue(await program());
       await waitForRPCs();
       return result;
     };

@@ -81,7 +81,7 @@ describe("writeAwsMachines", () => {
   });
 
   it.each([
-    ["a name that leaves the folder", { "../w2": machine }, /"\.\.\/w2"\] is not a Node name/],
+    ["a name that leaves the folder", { "../w2": machine }, /"\.\.\/w2"\] is not a valid Node name/],
     ["a bad field", { w2: { ...machine, ami: "latest" } }, /machines\.w2\.ami is "latest"/],
     [
       "a file too large to load",

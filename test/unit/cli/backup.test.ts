@@ -26,7 +26,7 @@ vi.mock("../../../lib/cli/stack", async (original) => ({
   readStack: async () => [{ name: "cp", role: "control-plane", clusterId: "id", machines: [{ name: "cp1" }] }],
 }));
 vi.mock("../../../lib/cli/on-machine", () => ({
-  performOnFirst: async ([machine]) => [machine, { one: () => "/backups/now.tar.gz" }],
+  performOnFirst: async ([machine]) => [machine, { archive: "/backups/now.tar.gz" }],
 }));
 vi.mock("../../../lib/cli/archive", () => ({ checkArchive: vi.fn(() => ({ version: "1.37.3" })) }));
 vi.mock("../../../lib/ssh/client", () => ({ exitOnSignals: () => {} }));

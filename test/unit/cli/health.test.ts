@@ -1,13 +1,24 @@
 import { describe, expect, it } from "vitest";
 import { agreementProblems } from "../../../lib/cli/agreement";
 import { healthOf } from "../../../lib/cli/health";
+import { STATUS } from "../../../lib/cli/programs";
 import { table } from "../../../lib/cli/status";
-import { Report } from "../../../lib/cluster/shell/variables";
+import { readAnswer } from "../../../lib/cluster/shell/answer";
 
 const component = { name: "main", role: "control-plane", clusterId: "abc", machines: [{ name: "cp1", host: "h" }] };
-const FINE = ["cluster=abc", "kubelet=1.36.8", "ready=True", "etcd=leader", "certificate=9000000 9000000 /a.crt"];
+const FINE = [
+  "state=member",
+  "cluster=abc",
+  "kubelet=1.36.8",
+  "ready=True",
+  "etcd=leader",
+  "certificate=9000000 9000000 /a.crt",
+];
 const health = (...lines) =>
-  healthOf(component, component.machines[0], { kind: "done", report: new Report([...FINE, ...lines].join("\n")) });
+  healthOf(component, component.machines[0], {
+    kind: "done",
+    report: readAnswer(STATUS.answer, [...FINE, ...lines].join("\n")),
+  });
 
 describe("a member whose last run did not finish", () => {
   const DRIFT = ["differs=/etc/pulumi-kubeadm/kubeadm.yaml", "stopped=pulumi-kubeadm-backup.timer"];
@@ -24,7 +35,7 @@ describe("a member whose last run did not finish", () => {
   });
 
   it("is told from one that was changed by hand", () => {
-    expect(health(...DRIFT).problems).toEqual(Array(2).fill(expect.stringContaining("a new reconcile")));
+    expect(health(...DRIFT).problems).toEqual(Array(2).fill(expect.stringContaining("reconcile to any new text")));
   });
 });
 
@@ -48,10 +59,14 @@ describe("nodes that disagree", () => {
   const node = (name, ...lines) => ({
     name,
     isControlPlane: name.startsWith("cp"),
-    answer: { kind: "done", receivedAt: 5000, report: new Report([...lines, "cluster=abc"].join("\n")) },
+    answer: {
+      kind: "done",
+      receivedAt: 5000,
+      report: readAnswer(STATUS.answer, ["state=member", "cluster=abc", ...lines].join("\n")),
+    },
   });
 
-  it("are measured against most of the control plane, and not against the operator's clock", () => {
+  it("are measured against most of the control plane, and not against this computer's clock", () => {
     const nodes = [
       node("cp1", "clock=700"),
       node("cp2", "clock=1000"),

@@ -5,11 +5,14 @@ import { join } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
 import { checkArchive } from "../../../lib/cli/archive";
 import { etcdProblems, healthOf } from "../../../lib/cli/health";
+import { LOOK, STATUS } from "../../../lib/cli/programs";
 import { planRestore } from "../../../lib/cli/restore";
 import { controlPlaneOf } from "../../../lib/cli/stack";
-import { Report } from "../../../lib/cluster/shell/variables";
+import { readAnswer } from "../../../lib/cluster/shell/answer";
 
-const says = (...lines) => ({ kind: "done", report: new Report(lines.join("\n")) });
+// `status` and `restore` ask for different fields, and every answer has a state.
+const FIELDS = { ...STATUS.answer, ...LOOK.answer };
+const says = (...lines) => ({ kind: "done", report: readAnswer(FIELDS, ["state=member", ...lines].join("\n")) });
 const DAY = 86_400;
 
 describe("an archive", () => {

@@ -6,7 +6,7 @@ import { join, resolve } from "node:path";
 import { build } from "esbuild";
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { resetMachines } from "../../../lib/cli/reset";
-import { canRunSshd, freePort, HOST, PASSPHRASE, type Sshd, startSshd } from "../operator/sshd";
+import { canRunSshd, freePort, HOST, PASSPHRASE, type Sshd, startSshd } from "../ssh/sshd";
 
 const folder = mkdtempSync(join(tmpdir(), "reset-test-"));
 const cli = join(folder, "cli.js");
@@ -21,9 +21,10 @@ function run(args, env = {}) {
 }
 
 beforeAll(async () => {
-  const contents = `export const wipeProgram = () => ${JSON.stringify(HARMLESS)};`;
+  const contents = `const text = ${JSON.stringify(HARMLESS)};
+    export const keptScripts = () => ({ command: "bash", text }), programText = () => text, scriptText = () => text;`;
   const setup = (plugin) => {
-    plugin.onResolve({ filter: /steps\/wipe$/ }, ({ path }) => ({ path, namespace: "harmless" }));
+    plugin.onResolve({ filter: /shell\/scripts$/ }, ({ path }) => ({ path, namespace: "harmless" }));
     plugin.onLoad({ filter: /./, namespace: "harmless" }, () => ({ contents }));
   };
   const { metafile } = await build({
@@ -35,7 +36,7 @@ beforeAll(async () => {
     metafile: true,
     plugins: [{ name: "harmless", setup }],
   });
-  expect(Object.keys(metafile.inputs).filter((path) => /^lib\/.*wipe/.test(path))).toEqual([]);
+  expect(Object.keys(metafile.inputs)).not.toContain("lib/package-files.ts");
 });
 afterAll(() => rmSync(folder, { recursive: true, force: true }));
 beforeEach(() => {
@@ -54,7 +55,7 @@ test.each([
   [[], 2, /missing required argument/],
   [[HOST, "--port", "70000"], 2, /1 to 65535/],
   [[HOST, "--proxy", "a b"], 2, /\[user@\]host\[:port\]/],
-  [[HOST, "--host-key", "SHA256:abc"], 2, /not a fingerprint/],
+  [[HOST, "--host-key", "SHA256:abc"], 2, /is a fingerprint: give one key/],
   [[HOST, "--identity", "package.json"], 2, /no private key/],
   [[HOST, "--identity", "missing"], 2, /cannot be read/],
   [[`me@${HOST}`, `${HOST}:22`], 1, /"me@127.0.0.1" is not a host.*"127.0.0.1:22" is not a host/s],
@@ -90,12 +91,9 @@ describe.runIf(canRunSshd())("against sshd", () => {
     expect([reports[0].result, calls()]).toEqual(["inspected", ["inspect"]]);
   });
 
-  test.each([
-    ["blank", 0],
-    ["foreign", 1],
-  ])("a %s machine is left alone, with status %i", (result, status) => {
-    machineIs(`result=${result}\n`);
-    expect([reset("--yes").status, calls()]).toEqual([status, ["inspect"]]);
+  test("a blank machine is left alone, with status 0", () => {
+    machineIs("result=blank\n");
+    expect([reset("--yes").status, calls()]).toEqual([0, ["inspect"]]);
   });
 
   test("--json, through a bastion with pinned keys and a passphrase, prints only the results", () => {

@@ -1,9 +1,9 @@
 import * as pulumi from "@pulumi/pulumi";
 import { beforeAll, describe, expect, it, vi } from "vitest";
-import { known } from "../../../lib/pulumi/checked-arguments";
-import { decompress } from "../../../lib/cluster/shell/variables";
+import { knownValue } from "../../../lib/pulumi/checked-arguments";
 import { NEWEST_MINOR } from "../../../lib/releases/versions";
-import { privateKey } from "../model/arguments";
+import { decompress } from "../../../lib/text/decode";
+import { privateKey } from "../arguments/arguments";
 import { CA_KEY, CLIENT_KEY, deploy, isSecret, nodes, TOKEN, waitsFor } from "./stack";
 
 const LOCAL = "command:local:Command";
@@ -68,7 +68,7 @@ describe("a control plane and a pool", () => {
   });
 
   it("keep their own types", async () => {
-    expect(await known([stack.controlPlane.urn, stack.pool.urn])).toEqual([
+    expect(await knownValue([stack.controlPlane.urn, stack.pool.urn])).toEqual([
       expect.stringMatching(/[:$]pulumi-kubeadm:index:ControlPlane::cp$/),
       expect.stringMatching(/[:$]pulumi-kubeadm:index:WorkerPool::pool$/),
     ]);
@@ -199,6 +199,12 @@ it("shows every step, and each node's settings, in a first preview", async () =>
   expect(Object.keys(children).sort()).toEqual(Object.keys((await deploy()).children).sort());
   expect(children["cp/cp1/prepare"].inputs.environment.SETTINGS).toContain("# version: 1.37.3\n");
   expect(children["cp/cp1/prepare"].inputs.create).toBe("prepare");
+});
+
+// `pulumi up --plan` fails on a resource whose dependencies are not those of the preview.
+it("gives every child the same dependencies in a preview as in the update", async () => {
+  const dependencies = async (preview) => each((await deploy({ preview })).children, ({ after }) => after.toSorted());
+  expect(await dependencies(true)).toEqual(await dependencies(false));
 });
 
 it("warns once of a minor that is newer than it knows, and goes on", async () => {

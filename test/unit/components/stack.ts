@@ -1,9 +1,9 @@
 import * as pulumi from "@pulumi/pulumi";
 import { getMonitor, waitForRPCs } from "@pulumi/pulumi/runtime/settings";
-import { ControlPlane, WorkerPool } from "../../../lib/index";
 import { encodeMemory } from "../../../lib/cluster/records/memory";
 import { emptyRoster } from "../../../lib/cluster/steps/roster/memory";
-import { certificate, privateKey } from "../model/arguments";
+import { ControlPlane, WorkerPool } from "../../../lib/index";
+import { certificate, privateKey } from "../arguments/arguments";
 
 export const TOKEN = "abcdef.0123456789abcdef";
 export const CA_KEY = btoa("the key of the CA");

@@ -28,7 +28,7 @@ describe("a stored ledger", () => {
       declare -n values=$array
       for key in "\${!values[@]}"; do printf '%s\t%s\t%s\n' "$array" "$key" "\${values[$key]}"; done
     done`;
-    const lines = shell("cluster/ledger").run(`${READ}; ${print}`, role, owner, rowsOf(...ledgers));
+    const lines = shell("records/ledger").run(`${READ}; ${print}`, role, owner, rowsOf(...ledgers));
     const arrays = {};
     for (const [array, key, value] of lines.split("\n").map((line) => line.split("\t"))) {
       arrays[array] = { ...arrays[array], [key]: value };
@@ -43,7 +43,7 @@ describe("a stored ledger", () => {
     ["control-plane", CONTROL_PLANE.owner, "pulumi-kubeadm-b6e3f73d9a5235b1"],
     ["worker", POOL.owner, "pulumi-kubeadm-60b798f6b0793759"],
   ])("of a %s component is looked for under the name that it has", (role, owner, name) => {
-    expect(shell("cluster/ledger").run("ROLE=$1 OWNER=$2; ledger_name", role, owner)).toBe(name);
+    expect(shell("records/ledger").run("ROLE=$1 OWNER=$2; ledger_name", role, owner)).toBe(name);
   });
 
   it("gives a control plane its members, add-ons and pod network", () => {
@@ -90,17 +90,17 @@ describe("a stored ledger", () => {
   });
 
   it("is refused in an unknown format", () => {
-    const { folder, attempt } = shell("cluster/ledger");
+    const { folder, attempt } = shell("records/ledger");
     const newer = { ...pool, data: { ...pool.data, format: "99" } };
     expect(attempt(READ, "worker", POOL.owner, rowsOf(controlPlane, newer)).status).toBe(1);
     expect(readFileSync(join(folder, "work/failure"), "utf8")).toMatch(/format 99.*Update the package/);
   });
 });
 
-it("the operator's stored certificate opens with the CA's key", () => {
+it("the administrator's stored certificate opens with the CA's key", () => {
   const sealed = jsonFixture("admin-secret.json").data["sealed-1"];
-  const { run } = shell("cluster/settle-control-plane");
-  const { user } = parse(run('PKI=$1; base64 -d <<<"$2" | seal -d', fixturePath("."), sealed)).users[0];
+  const { run } = shell("certificates/admin");
+  const { user } = parse(run('PKI=$1; base64 -d <<<"$2" | encrypt_with_ca_key -d', fixturePath("."), sealed)).users[0];
   const certificate = new X509Certificate(atob(user["client-certificate-data"]));
   expect(certificate.subject).toBe("CN=pulumi-kubeadm\nO=kubeadm:cluster-admins");
   expect(certificate.verify(new X509Certificate(fixture("ca.crt")).publicKey)).toBe(true);

@@ -13,7 +13,7 @@ describe("a stored marker", () => {
   const cp1 = { nonce: NONCES.cp1, owner: CONTROL_PLANE.owner, name: "cp1", role: "control-plane", ip: "192.0.2.11" };
 
   function machineWith(marker) {
-    const machine = shell("marker");
+    const machine = shell();
     mkdirSync(join(machine.folder, "state"));
     writeFileSync(join(machine.folder, "state/marker"), marker);
     return machine;
@@ -37,7 +37,7 @@ describe("a stored marker", () => {
 });
 
 it("a stored CA gives its cluster the same identity", () => {
-  expect(shell("marker").run('cluster_id "$1"', fixturePath("ca.crt"))).toBe(CLUSTER_ID);
+  expect(shell().run("PKI=$1 CLUSTER_ID_FILE=none; cluster_id", fixturePath("."))).toBe(CLUSTER_ID);
 });
 
 describe("a stored backup", () => {

@@ -4,10 +4,10 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { loadAwsMachines } from "../../../lib/aws/manifests/load";
-import { registryConfig } from "../../../lib/registry/registry";
 import { workerPoolProblems } from "../../../lib/cluster/validate/worker-pool";
+import { registryConfig } from "../../../lib/registry/registry";
+import { lines } from "../arguments/arguments";
 import { scratch } from "../aws/fixtures";
-import { lines } from "../model/arguments";
 import { fixture, fixturePath, jsonFixture } from "./fixtures";
 
 const cluster = jsonFixture("cluster.json");

@@ -4,7 +4,7 @@ import { shell } from "../scripts/shell";
 import { fixture } from "./fixtures";
 
 const LOAD = `printf %s "$1" >node.sh; before=$(declare -f); eval "$(stored_settings node.sh)"; require_known_settings`;
-const loaded = (text, code) => shell("operator/settings").attempt(`${LOAD}\n${code}`, text);
+const loaded = (text, code) => shell("records/node-settings").attempt(`${LOAD}\n${code}`, text);
 
 it.each([
   ["worker", "w1 192.0.2.21 1.36.8 90 NumCPU Mem"],

@@ -1,9 +1,10 @@
 // A stack of version 0.1.0 as the companion command reads it, and the requests from which `restore` prepares a machine.
 import { describe, expect, it } from "vitest";
 import { componentsOf } from "../../../lib/cli/stack";
-import { decompress } from "../../../lib/cluster/shell/variables";
-import { managedFiles, prepareInput } from "../../../lib/cluster/steps/prepare/program";
-import { compress } from "../../../lib/cluster/shell/program";
+import { managedFiles } from "../../../lib/cluster/node/managed-files";
+import { prepareInput } from "../../../lib/cluster/steps/prepare/program";
+import { compress } from "../../../lib/text/compress";
+import { decompress } from "../../../lib/text/decode";
 import { CLUSTER_ID, CONTROL_PLANE, fixture, HOST_KEY, LOGIN, POOL, POOL_MACHINES } from "./fixtures";
 
 const requestOf = (role) => JSON.parse(decompress(fixture(`request-prepare-${role}.txt`)));
@@ -51,7 +52,7 @@ describe("a stored stack", () => {
 
 describe("a stored request of prepare", () => {
   /** The step's input sets one variable on each line. */
-  const linesOf = (request) => prepareInput(request.plan, request).split("\n");
+  const linesOf = (request) => prepareInput(request).split("\n");
   const fileOf = ({ plan }, ending) => managedFiles(plan).find(({ path }) => path.endsWith(ending))?.text;
 
   it("prepares a control-plane node as it was", () => {

@@ -1,13 +1,15 @@
 // What the steps of version 0.1.0 left in a stack's state.
+
 import { brotliCompressSync, brotliDecompressSync } from "node:zlib";
 import * as pulumi from "@pulumi/pulumi";
 import { describe, expect, it } from "vitest";
-import { known } from "../../../lib/pulumi/checked-arguments";
-import { claimStep } from "../../../lib/cluster/commands/from-state";
 import { decodeMemory, unpack } from "../../../lib/cluster/records/memory";
-import { departuresOf, planDestroy } from "../../../lib/cluster/steps/roster/memory";
+import { readAnswer } from "../../../lib/cluster/shell/answer";
+import { claimStep } from "../../../lib/cluster/steps/claim/resource";
+import { IDENTITY_ANSWER } from "../../../lib/cluster/steps/init/program";
 import { planRelease } from "../../../lib/cluster/steps/release/plan";
-import { parseIdentity } from "../../../lib/cluster/node/installed-program";
+import { departuresOf, planDestroy } from "../../../lib/cluster/steps/roster/memory";
+import { knownValue } from "../../../lib/pulumi/checked-arguments";
 import { CLUSTER_ID, fixture, HOST_KEY, jsonFixture, LOGIN, NONCES, POOL, POOL_MACHINES } from "./fixtures";
 
 const ROSTER_ID = "88925aa6-1e74-4e8f-8d5c-bc7aff9f4d29";
@@ -112,12 +114,12 @@ describe("the stored output", () => {
   it("of the claim step gives the claim and the first default owner", async () => {
     const newResource = ({ name }) => ({ id: name, state: { stdout: fixture("claim-stdout.txt") } });
     await pulumi.runtime.setMocks({ newResource, call: () => ({}) }, "shop", "renamed");
-    const claim = claimStep("pool/claim", "shop/renamed/pool", {});
-    expect(await known(claim)).toEqual({ claim: POOL.claim, defaultOwner: "shop/prod/pool" });
+    const { ownership } = claimStep({ name: "pool", plan: pulumi.output({ args: {} }) });
+    expect(await knownValue(ownership)).toEqual({ claim: POOL.claim, owner: "shop/prod/pool" });
   });
 
   it("of init gives the cluster's identity and CA", () => {
     const expected = { cluster: CLUSTER_ID, nonce: NONCES.cp1, caCertificate: fixture("ca.crt") };
-    expect(parseIdentity(fixture("init-stdout.txt"))).toEqual(expected);
+    expect(readAnswer(IDENTITY_ANSWER, fixture("init-stdout.txt"))).toEqual(expected);
   });
 });

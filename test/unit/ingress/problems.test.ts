@@ -1,11 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { isDnsLabel } from "../../../lib/validation/addresses";
-import { ingressNames, shortLabel } from "../../../lib/ingress/settings";
-import { ingressWarnings } from "../../../lib/ingress/validate/controllers";
 import { imageVersion } from "../../../lib/ingress/images";
+import { ingressNames, shortLabel } from "../../../lib/ingress/settings";
 import { ingressProblems } from "../../../lib/ingress/validate/arguments";
-import { pathText, UNKNOWN } from "../../../lib/validation/problems";
+import { ingressWarnings } from "../../../lib/ingress/validate/controllers";
+import { isDnsLabel } from "../../../lib/validation/addresses";
+import { pathText } from "../../../lib/validation/problems";
+import { UNKNOWN } from "../../../lib/validation/values";
 
 const said = (args) => ingressProblems(args).map(({ path, message }) => `${pathText(path)} ${message}`);
 const flag = (name, value = "x") => ({ extraArgs: [{ name, value }] });

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { ingressSettings } from "../../../lib/ingress/settings";
-import { probeMetadata, webhooks } from "../../../lib/ingress/objects/webhook";
 import { podTemplate, scoutSpec } from "../../../lib/ingress/objects/pod";
 import { serviceSpec } from "../../../lib/ingress/objects/services";
+import { probeMetadata, webhooks } from "../../../lib/ingress/objects/webhook";
 import { daemonSetSpec, deploymentSpec } from "../../../lib/ingress/objects/workload";
+import { ingressSettings } from "../../../lib/ingress/settings";
 
 const references = { configMaps: { config: "settings" }, certificateSecret: "certificate" };
 const pod = (args) => podTemplate(ingressSettings(args), references).spec;

@@ -3,8 +3,8 @@ import * as k8s from "@pulumi/kubernetes";
 import * as pulumi from "@pulumi/pulumi";
 import { waitForRPCs } from "@pulumi/pulumi/runtime/settings";
 import { vi } from "vitest";
-import { NginxIngress } from "../../../lib/ingress/nginx-ingress";
 import { recordLifetime } from "../../../lib/cluster/lifetime";
+import { NginxIngress } from "../../../lib/ingress/nginx-ingress";
 import { KEYS_PROGRAM } from "../../../lib/ingress/objects/certificate";
 
 export const storedKeys = execFileSync(process.execPath, ["-e", KEYS_PROGRAM], { encoding: "utf8" });

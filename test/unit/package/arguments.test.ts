@@ -39,6 +39,10 @@ it.each(Object.entries(DEFAULTS))("documents the default that the code has for %
   const nested = {
     drainTimeoutSeconds: "Drain.timeoutSeconds",
     backupSchedule: "EtcdBackup.schedule",
+    drainForce: "Drain.force",
+    reboot: "Maintenance.reboot",
+    fileMode: "HostFile.mode",
+    readOnly: ".readOnly",
     keptBackups: "EtcdBackup.keep",
   };
   const field = nested[key] ?? `Args.${key}`;

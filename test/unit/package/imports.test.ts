@@ -5,20 +5,20 @@ import ts from "typescript";
 import { expect, it } from "vitest";
 import manifest from "../../../package.json";
 
-/** A part of lib/ may import only from those in later rows. */
-const LAYERS = [
-  ["project"],
-  ["index", "aws", "cli"],
-  ["components"],
-  ["engine"],
-  ["runner"],
-  ["steps", "operator"],
-  ["render", "plugins"],
-  ["model", "package-files"],
-];
+/** Any folder may import from these, and they import from no feature. */
+const SHARED = ["ssh", "pulumi", "validation", "releases", "text", "package-files"];
+/** These put features together. */
+const ENTRY_POINTS = ["index", "cli", "project"];
+
+/** For each feature, the few files of other features that it may import. */
+const FEATURES = {
+  cluster: [/^registry\/(registry|node-files)$/],
+  registry: [],
+  ingress: [/^cluster\/(lifetime|adopting-provider|args\/node)$/],
+  aws: [/^cluster\/args\/node$/, /^registry\/plugins\/ecr\/policy$/],
+};
 
 const partOf = (path) => path.split("/")[0].replace(/\.ts$/, "");
-const layerOf = (path) => LAYERS.findIndex((parts) => parts.includes(partOf(path)));
 // TypeScript's scanner would take Pulumi's config.require("key") for an import.
 const specifiers = (text) =>
   ts.preProcessFile(text.replaceAll(".require(", ".get("), true, true).importedFiles.map(({ fileName }) => fileName);
@@ -36,32 +36,51 @@ const imports = files.flatMap((from) => {
 const inside = imports.filter(({ own, to }) => own && to !== "../package.json");
 const packages = imports.filter(({ own, to, atRunTime }) => !own && atRunTime && !isBuiltin(to));
 
-it("has a layer for every file", () => {
-  expect(files.filter((file) => layerOf(file) < 0)).toEqual([]);
+const reachedFrom = (entry, edges) => {
+  const reached = new Set([entry]);
+  for (const file of reached) for (const { from, to } of edges) if (from === `${file}.ts`) reached.add(to);
+  return [...reached];
+};
+
+it("has a rule for every folder", () => {
+  expect(new Set(files.map(partOf))).toEqual(new Set([...SHARED, ...ENTRY_POINTS, ...Object.keys(FEATURES)]));
 });
 
-it("imports only from lower layers", () => {
-  const across = inside.filter(({ from, to }) => partOf(from) !== partOf(to));
+it("lets a feature import another only through the named files, and a shared folder none", () => {
+  const across = inside.filter(({ from, to }) => partOf(from) !== partOf(to) && !SHARED.includes(partOf(to)));
+  const isAllowed = ({ from, to }) =>
+    ENTRY_POINTS.includes(partOf(from)) || FEATURES[partOf(from)]?.some((file) => file.test(to));
   expect(across).not.toEqual([]);
-  expect(across.filter(({ from, to }) => layerOf(to) <= layerOf(from))).toEqual([]);
+  expect(across.filter((one) => !isAllowed(one)).map(({ from, to }) => `${from} imports ${to}`)).toEqual([]);
 });
 
-it("keeps components from importing each other", () => {
-  const between = inside.filter(({ from, to }) => partOf(from) === "components" && partOf(to) === "components");
-  expect(between.filter(({ from, to }) => from.split("/")[1] !== to.split("/")[1])).toEqual([]);
+it("has no files that load each other", () => {
+  const loads = inside.filter(({ atRunTime }) => atRunTime);
+  const circular = loads.filter(({ from, to }) => reachedFrom(to, loads).includes(from.replace(/\.ts$/, "")));
+  expect(circular.map(({ from, to }) => `${from} imports ${to}`)).toEqual([]);
 });
 
-it("loads Pulumi only in components, engine and project", () => {
-  const parts = packages.filter(({ to }) => to.startsWith("@pulumi/")).map(({ from }) => partOf(from));
-  expect(new Set(parts)).toEqual(new Set(["components", "engine", "project"]));
+it.each(["cli/main", "cluster/local/from-package", "cluster/local/from-state"])(
+  "does not load Pulumi in %s",
+  (entry) => {
+    const loaded = reachedFrom(
+      entry,
+      imports.filter(({ atRunTime }) => atRunTime),
+    );
+    expect(loaded.length).toBeGreaterThan(10);
+    expect(loaded.filter((name) => name.startsWith("@pulumi/"))).toEqual([]);
+  },
+);
+
+it("uses Pulumi's internals in one folder", () => {
+  const internals =
+    /__pulumi|getStackResource|stackTraceLimit|\.isKnown\b|pulumi:pulumi:|4dabf18193072939515e22adb298388d/;
+  const users = files.filter((file) => internals.test(readFileSync(join("lib", file), "utf8")));
+  expect(users.sort()).toEqual(["pulumi/internals/marks.ts", "pulumi/internals/sdk.ts"]);
 });
 
 it("reaches the optional @pulumi/aws only from its own entry point", () => {
-  const reachesAws = (entry) => {
-    const reached = new Set([entry]);
-    for (const file of reached) for (const { from, to } of imports) if (from === `${file}.ts`) reached.add(to);
-    return [...reached].some((name) => name.startsWith("@pulumi/aws"));
-  };
+  const reachesAws = (entry) => reachedFrom(entry, imports).some((name) => name.startsWith("@pulumi/aws"));
   expect(["index", "cli/main", "project/main", "aws"].filter(reachesAws)).toEqual(["aws"]);
 });
 

@@ -6,9 +6,10 @@ import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { register } from "../../../lib/cli/artifacts";
 import { publishedChecksum } from "../../../lib/cli/artifacts-fetch";
 import { runnableArch } from "../../../lib/cli/artifacts-images";
-import { ARCHITECTURES, downloads } from "../../../lib/releases/artifacts";
-import { flannelImages, proxyImage } from "../../../lib/cluster/node/images";
+import { loopbackImage } from "../../../lib/cluster/endpoint/loopback";
+import { flannelImages } from "../../../lib/cluster/pod-network/flannel";
 import { ecr } from "../../../lib/registry/plugins/ecr/plugin";
+import { ARCHITECTURES, downloads } from "../../../lib/releases/artifacts";
 import { fakeKubeadm, sourceMirror } from "./source-mirror";
 
 const KUBELET = "dl.k8s.io/release/v1.37.3/bin/linux/amd64/kubelet";
@@ -65,7 +66,7 @@ describe("the list", () => {
 
   test("takes image names from the downloaded kubeadm, and adds ours", async () => {
     const { images } = await listing("--image-repository", "r.example/k8s/");
-    const ours = (repository?) => [...Object.values(flannelImages(repository)), proxyImage(repository)];
+    const ours = (repository?) => [...Object.values(flannelImages(repository)), loopbackImage(repository)];
     expect(images.slice(0, 2)).toEqual([
       { source: "registry.k8s.io/pause:9.9", path: "pause:9.9", target: "r.example/k8s/pause:9.9" },
       {

@@ -1,8 +1,8 @@
 import * as pulumi from "@pulumi/pulumi";
 import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import { knownValue } from "../../../lib/pulumi/checked-arguments";
 import { PrivateRegistry } from "../../../lib/registry/private-registry";
-import { known } from "../../../lib/pulumi/checked-arguments";
-import { UNKNOWN } from "../../../lib/validation/problems";
+import { UNKNOWN } from "../../../lib/validation/values";
 
 const ECR = "123456789012.dkr.ecr.eu-west-1.amazonaws.com";
 const keys = { accessKeyId: "AKIA1", secretAccessKey: "hunter2" };
@@ -27,11 +27,11 @@ test.each([
 ])("with %s, only the registry may be secret", async (_, args, secret) => {
   const { registry, host, pullPolicy } = new PrivateRegistry("r", args);
   expect(await Promise.all([registry, host, pullPolicy].map(pulumi.isSecret))).toEqual([secret, false, false]);
-  expect(await known(registry)).toMatchObject({ schemaVersion: 1, host: await known(host) });
+  expect(await knownValue(registry)).toMatchObject({ schemaVersion: 1, host: await knownValue(host) });
 });
 
 test("it registers itself alone, with none of its arguments", async () => {
-  await known(new PrivateRegistry("alone", { host: ECR, ecr: keys }).urn);
+  await knownValue(new PrivateRegistry("alone", { host: ECR, ecr: keys }).urn);
   expect(registered.filter(({ type, name }) => type !== "pulumi:pulumi:Stack" && name !== "r")).toEqual([
     { type: "pulumi-kubeadm:index:PrivateRegistry", name: "alone", inputs: {} },
   ]);
@@ -40,7 +40,7 @@ test("it registers itself alone, with none of its arguments", async () => {
 test("a preview knows the host and the policy before the keys exist", async () => {
   const later = pulumi.output(pulumi.unknown);
   const ecr = new PrivateRegistry("r", { host: ECR, ecr: { accessKeyId: later, secretAccessKey: later } });
-  expect(await known([ecr.registry, ecr.host, ecr.pullPolicy])).toEqual([
+  expect(await knownValue([ecr.registry, ecr.host, ecr.pullPolicy])).toEqual([
     UNKNOWN,
     ECR,
     expect.stringContaining("arn:aws:ecr:eu-west-1:123456789012"),
@@ -48,13 +48,13 @@ test("a preview knows the host and the policy before the keys exist", async () =
 });
 
 test("only ECR has a pull policy", async () => {
-  expect(await known(new PrivateRegistry("r", { host: "r.example" }).pullPolicy)).toBeUndefined();
+  expect(await knownValue(new PrivateRegistry("r", { host: "r.example" }).pullPolicy)).toBeUndefined();
 });
 
 test("a session token is warned about once, without being shown", async () => {
   const warn = vi.spyOn(console, "warn").mockImplementation(() => {});
   onTestFinished(() => warn.mockRestore());
-  await known(new PrivateRegistry("r", { host: ECR, ecr: { ...keys, sessionToken: "hunter3" } }).registry);
+  await knownValue(new PrivateRegistry("r", { host: ECR, ecr: { ...keys, sessionToken: "hunter3" } }).registry);
   expect(warn.mock.calls).toEqual([[expect.stringContaining('PrivateRegistry "r": ecr.sessionToken expires')]]);
   expect(warn.mock.calls.join()).not.toContain("hunter");
 });

@@ -1,6 +1,8 @@
 import { describe, expect, test } from "vitest";
+import { loopbackImage } from "../../../lib/cluster/endpoint/loopback";
+import { imagesConfiguration } from "../../../lib/cluster/node/images";
+import { flannelImages } from "../../../lib/cluster/pod-network/flannel";
 import { defaultComponentVersions, downloads, mirrored } from "../../../lib/releases/artifacts";
-import { flannelImages, imagesConfiguration, proxyImage } from "../../../lib/cluster/node/images";
 import { NEWEST_MINOR, OLDEST_MINOR } from "../../../lib/releases/versions";
 
 const node = { role: "control-plane", clusterVersion: "v1.37.3", kubeletVersion: "1.36.8", arch: "arm64" } as const;
@@ -61,7 +63,7 @@ describe("default component versions", () => {
 
 describe("imageRepository", () => {
   test("moves flannel and HAProxy, keeping their tags", () => {
-    const names = (repository?) => [...Object.values(flannelImages(repository)), proxyImage(repository)];
+    const names = (repository?) => [...Object.values(flannelImages(repository)), loopbackImage(repository)];
     const tags = names().map((image) => image.split(":")[1]);
     expect(names("r.example:5000/k8s")).toEqual(
       ["flannel", "flannel-cni-plugin", "haproxy"].map((name, i) => `r.example:5000/k8s/${name}:${tags[i]}`),

@@ -1,7 +1,7 @@
 import * as pulumi from "@pulumi/pulumi";
 import { expect, onTestFinished, test } from "vitest";
+import { knownValue } from "../../../lib/pulumi/checked-arguments";
 import { PrivateRegistry } from "../../../lib/registry/private-registry";
-import { known } from "../../../lib/pulumi/checked-arguments";
 
 // In a file of its own, since Pulumi fails a program through unhandled rejections, which this test takes over.
 test("bad arguments fail a preview, and no output gets a value", async () => {
@@ -17,9 +17,9 @@ test("bad arguments fail a preview, and no output gets a value", async () => {
   const bad = new PrivateRegistry("bad", { host: "r.example", ecr: { secretAccessKey: "hunter2" } });
 
   for (const output of [bad.registry, bad.host, bad.pullPolicy]) {
-    await expect(known(output)).rejects.toThrow('PrivateRegistry "bad" has 2 problems');
+    await expect(knownValue(output)).rejects.toThrow('PrivateRegistry "bad" has 2 problems');
   }
-  await known(bad.urn);
+  await knownValue(bad.urn);
   await expect.poll(() => unhandled.size).toBeGreaterThan(0);
   expect([...unhandled].join()).toContain("ecr.accessKeyId is required");
   expect([...unhandled].join()).not.toContain("hunter2");

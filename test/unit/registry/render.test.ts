@@ -2,10 +2,10 @@ import fc from "fast-check";
 import { parse as parseToml } from "smol-toml";
 import { describe, expect, test } from "vitest";
 import { parse as parseYaml } from "yaml";
-import { toRegistry } from "../../../lib/registry/settings";
-import { UNKNOWN } from "../../../lib/validation/problems";
-import { registryConfig, registryListProblems } from "../../../lib/registry/registry";
 import { renderRegistries } from "../../../lib/registry/node-files";
+import { registryConfig, registryListProblems } from "../../../lib/registry/registry";
+import { toRegistry } from "../../../lib/registry/settings";
+import { UNKNOWN } from "../../../lib/validation/values";
 import { selfSigned } from "./certificates";
 
 const DIR = "/etc/containerd/certs.d";

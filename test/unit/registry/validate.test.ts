@@ -1,10 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { renderRegistries } from "../../../lib/registry/node-files";
+import { registryConfig, registryListProblems } from "../../../lib/registry/registry";
 import { toRegistry } from "../../../lib/registry/settings";
 import { privateRegistryProblems, privateRegistryWarnings } from "../../../lib/registry/validate";
-import { pathText, UNKNOWN } from "../../../lib/validation/problems";
-import { registryConfig, registryListProblems } from "../../../lib/registry/registry";
-import { renderRegistries } from "../../../lib/registry/node-files";
+import { pathText } from "../../../lib/validation/problems";
+import { UNKNOWN } from "../../../lib/validation/values";
 import { selfSigned } from "./certificates";
 
 const ECR = "123456789012.dkr.ecr.eu-west-1.amazonaws.com";

@@ -1,9 +1,10 @@
 // A change to one of these files applies an add-on again, and may restart its pods, in every cluster that updates the package.
+
 import { expect, it } from "vitest";
-import { flannelObjects } from "../../../lib/cluster/pod-network/flannel";
-import { toYaml } from "../../../lib/text/serialize";
+import { kubeadmAddOnDigests } from "../../../lib/cluster/add-ons/add-ons";
 import { kubeProxyConfiguration } from "../../../lib/cluster/node/kubeadm";
-import { addOnDigests } from "../../../lib/cluster/steps/settle/program";
+import { FLANNEL } from "../../../lib/cluster/pod-network/flannel";
+import { toYaml } from "../../../lib/text/serialize";
 import { controlPlaneNode } from "./plans";
 
 const plans = {
@@ -19,7 +20,7 @@ const plans = {
 };
 
 it.each(Object.keys(plans))("renders flannel's objects with %s settings", async (kind) => {
-  const text = toYaml(...flannelObjects(plans[kind].cluster));
+  const text = toYaml(...FLANNEL.objects(plans[kind].cluster));
   await expect(text).toMatchFileSnapshot(`golden/add-ons/flannel-${kind}.txt`);
 });
 
@@ -31,6 +32,6 @@ it.each(Object.keys(plans))("renders kube-proxy's configuration with %s settings
 // Ledgers hold these digests. kubeadm renders CoreDNS, so its digest is all that there is of it here.
 it("gives each add-on the digest that running clusters have", async () => {
   const none = controlPlaneNode({ kubeProxyMode: "none", clusterConfiguration: { dns: { disabled: true } } });
-  const digests = Object.entries({ ...plans, none }).map(([kind, plan]) => [kind, addOnDigests(plan)]);
+  const digests = Object.entries({ ...plans, none }).map(([kind, plan]) => [kind, kubeadmAddOnDigests(plan)]);
   await expect(toYaml(Object.fromEntries(digests))).toMatchFileSnapshot("golden/add-ons/digests.txt");
 });

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, it } from "vitest";
 import { trustedCAs } from "../../../lib/cluster/node/host";
-import { managedFiles } from "../../../lib/cluster/steps/prepare/program";
+import { managedFiles } from "../../../lib/cluster/node/managed-files";
 import { fixture, jsonFixture } from "../formats/fixtures";
 import { controlPlaneNode, workerNode } from "./plans";
 
@@ -66,7 +66,7 @@ it.each(Object.keys(plans))("has a golden file for each group of a %s node, and 
 
 // The type is read from the source, because a new group may be one that none of the plans above fills.
 it("has a golden file for every group that there is", () => {
-  const [, union] = /type Group =([^;]+);/.exec(readFileSync("lib/render/paths.ts", "utf8"));
+  const [, union] = /type FileGroup =([^;]+);/.exec(readFileSync("lib/cluster/node/files.ts", "utf8"));
   const groups = union.match(/[\w-]+/g);
   const hasGoldenFile = (group) =>
     Object.keys(plans).some((kind) => statSync(join(GOLDEN, kind, `${group}.txt`), { throwIfNoEntry: false })?.size);

@@ -1,5 +1,5 @@
+import { managedFiles } from "../../../lib/cluster/node/managed-files";
 import { clusterSettings, nodePlan } from "../../../lib/cluster/plan/plan";
-import { managedFiles } from "../../../lib/cluster/steps/prepare/program";
 
 export function controlPlaneNode(given = {}, node = {}) {
   const args = { version: "1.37.3", ...given };

@@ -1,9 +1,9 @@
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
-import { proxyEnvironment } from "../../../lib/cluster/node/host";
-import { clusterConfiguration } from "../../../lib/cluster/node/kubeadm";
 import { kubeconfig } from "../../../lib/cluster/control-plane/kubeconfig";
-import { certificate } from "../model/arguments";
+import { httpProxyEnvironment } from "../../../lib/cluster/node/host";
+import { clusterConfiguration } from "../../../lib/cluster/node/kubeadm";
+import { certificate } from "../arguments/arguments";
 import { controlPlaneNode, fileOf, workerNode } from "./plans";
 
 describe("the API server's flags", () => {
@@ -56,7 +56,7 @@ it("keeps the cluster's own traffic from an HTTP proxy", () => {
   const httpProxy = { url: "http://proxy:3128", noProxy: [".corp"] };
   const plan = controlPlaneNode({ httpProxy, controlPlaneEndpoint: "lb.internal", nodeSubnet: "192.0.2.0/24" });
   const direct = ["lb.internal", "192.0.2.0/24", "10.244.0.0/16", "10.96.0.0/12", ".svc", ".cluster.local", ".corp"];
-  expect(proxyEnvironment(plan).NO_PROXY.split(",")).toEqual(expect.arrayContaining(direct));
+  expect(httpProxyEnvironment(plan).NO_PROXY.split(",")).toEqual(expect.arrayContaining(direct));
 });
 
 it("changes a file of containerd's with a new CA, so that it restarts", () => {

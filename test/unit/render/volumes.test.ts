@@ -1,8 +1,8 @@
 import { expect, it } from "vitest";
 import { parse } from "yaml";
-import { controlPlaneProblems } from "../../../lib/cluster/validate/control-plane";
 import { clusterConfiguration } from "../../../lib/cluster/node/kubeadm";
-import { lines } from "../model/arguments";
+import { controlPlaneProblems } from "../../../lib/cluster/validate/control-plane";
+import { lines } from "../arguments/arguments";
 import { controlPlaneNode, fileOf } from "./plans";
 
 const pod = (pathType) => ({ extraVolumes: [{ name: "a", hostPath: "/a", mountPath: "/b", pathType }] });

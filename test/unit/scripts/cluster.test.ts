@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { describe, expect, it } from "vitest";
+import { machineID } from "../../../lib/cluster/validate/nodes";
 import { shell } from "./shell";
 
 const scaleSet = (name) =>
@@ -17,8 +18,10 @@ it.each([
   ["an ID and its beginning", "hcloud://12", "hcloud://123", false],
   ["an ID and a pattern that matches it", "hcloud://12", "hcloud://*", false],
 ])("providers_agree on %s", (_, a, b, expected) => {
-  const { holds } = shell("cluster/nodes");
+  const { holds } = shell("membership/provider-ids");
   expect([holds("providers_agree", a, b), holds("providers_agree", b, a)]).toEqual([expected, expected]);
+  // The arguments are checked for two nodes with one ID by the same rule.
+  if (a && b) expect(machineID(a) === machineID(b)).toBe(expected);
 });
 
 describe("a request for the serving certificate of w1", () => {
@@ -31,7 +34,7 @@ describe("a request for the serving certificate of w1", () => {
     return pem.toString("base64");
   };
   const isFair = (text, address = "192.0.2.21") =>
-    shell("control-plane/serving-certificates").holds("is_fair_request", "w1", address, text);
+    shell("certificates/kubelet-serving").holds("is_fair_request", "w1", address, text);
 
   it("is fair with the node's name and address", () => {
     expect(isFair(request(KUBELET, NAMES))).toBe(true);

@@ -23,7 +23,7 @@ describe("the timer", () => {
 });
 
 describe("the command", () => {
-  const calls = (...given) => runOn("operator", MEMBERS, ...given, "step_defragment").calls;
+  const calls = (...given) => runOn("cli", MEMBERS, ...given, "step_defragment").calls;
 
   it("drops no revision of an etcd that has room", () => {
     expect(calls("IS_LAST=yes")).toEqual(["etcd defrag"]);

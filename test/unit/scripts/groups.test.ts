@@ -5,7 +5,7 @@ import { shell } from "./shell";
 
 /** A machine with one group, whose files are in one folder. Each call is a new bash, as each step is. */
 function machine(existing = {}) {
-  const { folder, run, attempt, holds } = shell("groups");
+  const { folder, run, attempt, holds } = shell("node/file-groups");
   const etc = join(folder, "etc");
   mkdirSync(etc);
   for (const [name, text] of Object.entries(existing)) writeFileSync(join(etc, name), text, { mode: 0o600 });

@@ -1,12 +1,18 @@
 // Runs a step's scripts on a make-believe machine. Their system paths are moved under $ROOT, a folder of the test's, and
 // PATH has only tools that work on text and files. fakes/ stands in for the rest, so a call that has no stand-in fails.
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+
+import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { expect } from "vitest";
-import { clusterScripts, PROOF_SCRIPTS, REMOVAL_SCRIPTS } from "../../../lib/cluster/membership/membership";
-import { NODE_SCRIPTS } from "../../../lib/cluster/node/scripts";
-import { OPERATOR_SCRIPTS } from "../../../lib/cluster/node/installed-program";
-import { shell } from "./shell";
+import { STATUS } from "../../../lib/cli/programs";
+import { nodeScripts } from "../../../lib/cluster/node/scripts";
+import { admitProgram } from "../../../lib/cluster/steps/admit/program";
+import { removeProgram } from "../../../lib/cluster/steps/release/program";
+import { RETIRE } from "../../../lib/cluster/steps/retire/program";
+import { SETTLE } from "../../../lib/cluster/steps/settle/program";
+import { WIPE } from "../../../lib/cluster/wipe/program";
+import { SCRIPT_NAMES, sourceOf } from "../linking/syntax";
+import { SHARED, shell } from "./shell";
 
 const TOOLS =
   `base64 cat chmod cmp cp cut date echo find grep gzip head install ln mkdir mkfifo mv od openssl readlink rm rmdir
@@ -14,24 +20,18 @@ const TOOLS =
     .split(/\s+/)
     .map((tool) => [tool, process.env.PATH.split(delimiter).find((folder) => existsSync(join(folder, tool)))]);
 
-const inCluster = (role, shared, own = []) => clusterScripts({ role }, shared, own);
 const PROGRAMS = {
-  worker: NODE_SCRIPTS.worker,
-  "control-plane": NODE_SCRIPTS["control-plane"],
-  operator: OPERATOR_SCRIPTS,
-  "pool admit": inCluster("worker", ["cluster/newcomers", "cluster/admit"]),
-  "control-plane admit": inCluster(
-    "control-plane",
-    ["cluster/newcomers", "cluster/admit"],
-    ["cluster/admit-control-plane"],
-  ),
-  settle: inCluster(
-    "control-plane",
-    [...PROOF_SCRIPTS, "cluster/settle"],
-    ["cluster/rollouts", "cluster/add-ons", "cluster/settle-control-plane"],
-  ),
-  retire: [...REMOVAL_SCRIPTS, "cluster/retire"],
-  wipe: ["groups", "trust", "reset", "uninstall", "control-plane/etcd", "standing", "wipe"],
+  worker: nodeScripts("worker"),
+  "control-plane": nodeScripts("control-plane"),
+  cli: STATUS.scripts,
+  "pool admit": admitProgram("worker").scripts,
+  "control-plane admit": admitProgram("control-plane").scripts,
+  "pool removal": removeProgram("worker").scripts,
+  "control-plane removal": removeProgram("control-plane").scripts,
+  "pool settle": SETTLE.worker.scripts,
+  settle: SETTLE["control-plane"].scripts,
+  retire: RETIRE.scripts,
+  wipe: WIPE.scripts,
 };
 export type Program = keyof typeof PROGRAMS;
 
@@ -40,7 +40,7 @@ const REFUSAL = /(?<![\w-]|report )(problem|failed|die) (?=["'$\w])/;
 
 /** A script's lines, each with the place, as "file:line", where it calls `problem`, `failed` or `die`. */
 function linesOf(name) {
-  return readFileSync(`lib/scripts/${name}.sh`, "utf8")
+  return sourceOf(name)
     .split("\n")
     .map((text, index) => {
       const at = text.search(REFUSAL);
@@ -49,16 +49,15 @@ function linesOf(name) {
     });
 }
 
-/** Every line of lib/scripts that refuses. */
+/** Every line of the scripts that refuses. */
 export function refusalsInScripts() {
-  const files = readdirSync("lib/scripts", { recursive: true }).filter((file) => file.endsWith(".sh"));
-  return files.flatMap((file) => linesOf(file.slice(0, -3))).filter(({ place }) => place);
+  return SCRIPT_NAMES.flatMap(linesOf).filter(({ place }) => place);
 }
 
 const texts = new Map();
 function textOf(program: Program) {
   if (!texts.has(program)) {
-    const lines = ["base", "waits", "waivers", "turns", "claims", "marker", ...PROGRAMS[program]].flatMap(linesOf);
+    const lines = [...SHARED, ...PROGRAMS[program]].flatMap(linesOf);
     const traced = lines.map(({ text, place }) => (place ? text.replace(REFUSAL, `refusing_at ${place} $&`) : text));
     texts.set(program, traced.join("\n"));
   }

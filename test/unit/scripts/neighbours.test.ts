@@ -94,6 +94,6 @@ describe("a node's pod range", () => {
       ["stop flannel", "stopp POD", "link delete cni0"],
     ],
   ])("%s", (_, given, calls) => {
-    expect(runOn("worker", NODE, given, "mend_pod_range").calls).toEqual(calls);
+    expect(runOn("worker", NODE, given, "mend_pod_network").calls).toEqual(calls);
   });
 });

@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { publishedChecksum } from "../../../lib/cli/artifacts-fetch";
 import { shell } from "./shell";
 
 describe("the digest that is published for tool.tar.gz", () => {
@@ -15,7 +16,7 @@ describe("the digest that is published for tool.tar.gz", () => {
     ["among like names", `${other}  tool.tar.gz.sig\n${other}  my-tool.tar.gz\n${ours}  tool.tar.gz\n`],
     ["in a signed message", `-----BEGIN PGP SIGNED MESSAGE-----\nHash: SHA256\n\n${ours}  tool.tar.gz\n-----BEGIN PGP`],
   ])("is found %s", (_, text) => {
-    expect(published(text)).toBe(ours);
+    expect([published(text), publishedChecksum(text, "tool.tar.gz")]).toEqual([ours, ours]);
   });
 
   it.each([
@@ -25,14 +26,14 @@ describe("the digest that is published for tool.tar.gz", () => {
     ["a digest that was cut short", ours.slice(1)],
     ["a SHA-512", `${ours}${ours}  tool.tar.gz\n`],
   ])("is not found in %s", (_, text) => {
-    expect(published(text)).toBe("");
+    expect([published(text), publishedChecksum(text, "tool.tar.gz")]).toEqual(["", undefined]);
   });
 });
 
 describe("a machine's architecture", () => {
   // The machine that runs the test need not have systemd.
   const check = (machine, ...ignored) => {
-    const { run } = shell("node/checks");
+    const { run } = shell("steps/prepare/checks", "steps/prepare/address");
     const code = 'MACHINE=$1; shift; IGNORED=(Systemd "$@"); uname() { echo "$MACHINE"; }; check_system; echo "$ARCH"';
     return { arch: run(code, machine, ...ignored), problems: run('touch "$WORK/problems"; cat "$WORK/problems"') };
   };
@@ -57,7 +58,7 @@ describe("a machine's architecture", () => {
 
 describe("a new machine's address", () => {
   const choose = (host, has) => {
-    const { run } = shell("marker", "node/checks");
+    const { run } = shell("steps/prepare/checks", "steps/prepare/address");
     const code = `HOST=$1 HAS=$2 WANTED_IP="" NODE_SUBNET="" MARKER=([state]=blank)
       addresses() { printf '%s\\n' $HAS; }; default_address() { addresses | sed -n 1p; }
       choose_address; cat "$WORK/problems" 2>/dev/null || echo "$NODE_IP"`;
@@ -79,5 +80,5 @@ it("waits for a rolled-back pod, though the containers that failed before it hav
     start_static_pods new kube-apiserver || echo failed
     containers_of() { :; }; TRIES=0; static_pod_is_healthy() { ((++TRIES > 2)); }
     start_static_pods previous kube-apiserver && echo back`;
-  expect(shell("control-plane/static-pods").run(code)).toBe("failed\nback");
+  expect(shell("static-pods/manifests", "static-pods/restarts").run(code)).toBe("failed\nback");
 });

@@ -1,12 +1,13 @@
 // sudo.sh with a stand-in for sudo, which says what the real ones say.
+
 import { spawnSync } from "node:child_process";
 import { expect, it } from "vitest";
-import { script } from "../../../lib/cluster/shell/program";
+import { scriptText } from "../../../lib/cluster/shell/scripts";
 import { BASH_ENVIRONMENT } from "./shell";
 
 /** Bash does not let EUID be set, so the script reads another variable. The PATH has no real sudo. */
 function asOps(sudo) {
-  const text = script("sudo").replace("EUID", "USER_ID");
+  const text = scriptText("cluster/shell/sudo").replace("EUID", "USER_ID");
   const code = `PATH=/absent NODE_NAME=w1 USER_ID=1000; id() { echo ops; }\n${sudo}\n${text}`;
   return spawnSync("bash", ["-c", code], { env: BASH_ENVIRONMENT, encoding: "utf8" });
 }

@@ -16,17 +16,23 @@ it.each([
 
 describe("a step whose turn in the ledger has passed", () => {
   it.each([
-    ["save the ledger", "save_ledger", [LEDGER]],
-    ["remove a dead node", "remove_dead w1", expect.arrayContaining(["delete Node/w1", LEDGER])],
-    ["drain a live one", "remove_live w1", expect.arrayContaining(["cordon w1", "delete Node/w1", LEDGER])],
+    ["save the ledger", "pool admit", "save_ledger", [LEDGER]],
+    ["remove a dead node", "pool admit", "role_remove_dead w1", expect.arrayContaining(["delete Node/w1", LEDGER])],
+    [
+      "drain a live one",
+      "pool admit",
+      "remove_live w1",
+      expect.arrayContaining(["cordon w1", "delete Node/w1", LEDGER]),
+    ],
     [
       "remove an etcd member",
-      "members cp1 cp2 cp3; ROLE=control-plane; remove_dead cp3",
+      "control-plane admit",
+      "members cp1 cp2 cp3; ROLE=control-plane; role_remove_dead cp3",
       expect.arrayContaining(["etcd remove 192.0.2.13"]),
     ],
-  ])("cannot %s, as it could before", (_, call, calls) => {
-    expect(runOn("control-plane admit", POOL, call).calls).toEqual(calls);
-    expect(attemptOn("control-plane admit", POOL, "later_run_opens_ledger", call)).toMatchObject({
+  ])("cannot %s, as it could before", (_, program, call, calls) => {
+    expect(runOn(program, POOL, call).calls).toEqual(calls);
+    expect(attemptOn(program, POOL, "later_run_opens_ledger", call)).toMatchObject({
       ...STOPPED,
       calls: [],
     });
@@ -39,7 +45,7 @@ describe("a step whose turn in the ledger has passed", () => {
 });
 
 it("a step that cannot read whose turn it is removes nothing", () => {
-  expect(attemptOn("pool admit", POOL, "failing read_ledger_turn; remove_dead w1")).toMatchObject({
+  expect(attemptOn("pool admit", POOL, "failing read_ledger_turn; role_remove_dead w1")).toMatchObject({
     ...STOPPED,
     calls: [],
   });

@@ -28,6 +28,8 @@ it.each([
   ["a member that this roster holds", "joined w1 claims 'ours ours/r1'", "inspected wiped wiped member member member"],
   ["a member of the doomed cluster", "joined w1; DOOMED_CLUSTER=ours", "inspected wiped wiped wiped member member"],
   ["a member of another than the doomed cluster", "joined w1; DOOMED_CLUSTER=other", "inspected wiped wiped member member member"],
+  ["a member whose identity file is blank", "joined w1; file $CLUSTER_ID_FILE", "inspected wiped wiped member member member"],
+  ["a machine that was moved out of the doomed cluster by hand", "joined w1; keep_cluster_id; file $PKI/ca.crt other; DOOMED_CLUSTER=ours", "inspected wiped wiped member member member"],
   ["a machine that is still listed", `${OUT}; KEEP="a nonce-w1"`, "inspected wiped wiped wiped kept kept"],
   ["a machine that has another name now", `${OUT}; NODE_NAME=w9`, "inspected wiped wiped wiped kept kept"],
 ])(`%s, in the modes ${MODES.join(", ")}`, (_, given, results) => {

@@ -1,71 +1,79 @@
-import { apiEndpoint } from "../../plan/plan";
-import { fromBase64, Report, type Variables } from "../../shell/variables";
-import { clusterScripts, type Membership, membershipVariables, perNode } from "../../membership/membership";
-import { packedInput } from "../../shell/program";
-import { addOnDigests } from "../settle/program";
+import { fromBase64 } from "../../../text/decode";
+import { kubeadmAddOnDigests } from "../../add-ons/add-ons";
+import type { Membership } from "../../membership/membership";
+import { NODE_VARIABLES, perNode, whenPreparedOrAskedAgain } from "../../membership/membership";
+import { membershipScripts } from "../../membership/scripts";
+import type { Role } from "../../plan/plan";
+import { apiEndpoint, encryptsSecrets } from "../../plan/plan";
+import { podNetworkOf } from "../../pod-network/catalog";
+import type { Answer } from "../../shell/answer";
+import { converted, requiredText, rowsOf, textList } from "../../shell/answer";
+import type { ShellProgram, Variables } from "../../shell/program";
 
-function controlPlaneVariables({ group, nodes }: Membership): Variables {
-  const { cluster, args } = group;
-  const adopted = nodes.some(({ facts }) => facts.found) ? Object.entries(addOnDigests(group)) : [];
-  return {
-    ADOPTED_ADD_ONS: adopted.map((entry) => entry.join(":")).join(" "),
-    VERSION: cluster.version,
-    API_HOST: cluster.apiHost,
-    ENCRYPT_SECRETS: args.encryptSecrets ?? true,
-    POD_NETWORK_NAME: cluster.podNetwork,
-    FIXED: {
+export interface AdmitInput extends Membership {
+  /** The claim of the control plane whose deletion would skip this pool's own. */
+  deletedWith?: string;
+}
+
+export const ADMISSION = {
+  stamp: requiredText,
+  /** The nonces in the ledger: machines that must not be wiped. */
+  keep: textList,
+  /** Running members that have to make way before anything joins. */
+  replaced: textList,
+  /** Listed nodes that are down or cordoned. */
+  unavailable: textList,
+  /** Secret. The files that control-plane nodes share, by their name under /etc/kubernetes/pki. */
+  pki: converted(rowsOf("name", "base64"), (files): Record<string, string> => {
+    return Object.fromEntries(files.map(({ name, base64 }) => [name, fromBase64(base64)]));
+  }),
+};
+
+export type Admission = Answer<typeof ADMISSION>;
+
+const SHARED_VARIABLES: Variables<AdmitInput> = {
+  ...NODE_VARIABLES,
+  CLAIM: ({ claim }) => claim,
+  DELETED_WITH: ({ deletedWith }) => deletedWith,
+  CLUSTER_OF: perNode(({ facts }) => facts.cluster),
+  PREPARED_AT: perNode(({ facts }) => facts.preparedAt),
+  MTU_OF: perNode(({ plan, facts }) => (podNetworkOf(plan.cluster)?.needsEqualMtus ? facts.mtu : undefined)),
+};
+
+const ROLE_VARIABLES: Record<Role, Variables<AdmitInput>> = {
+  worker: {
+    MAX_UNAVAILABLE: ({ maxUnavailable }) => maxUnavailable,
+    STAMP_OF: perNode(({ facts }) => facts.stamp),
+    TOKEN_OF: perNode(({ facts }) => facts.token),
+    DRAIN_DUE: perNode(({ facts }) => facts.drainDue),
+  },
+  "control-plane": {
+    ADOPTED_ADD_ONS: ({ plan, nodes }) => {
+      const digests = nodes.some(({ facts }) => facts.found) ? Object.entries(kubeadmAddOnDigests(plan)) : [];
+      return digests.map((entry) => entry.join(":")).join(" ");
+    },
+    VERSION: ({ plan }) => plan.cluster.version,
+    API_HOST: ({ plan }) => plan.cluster.apiHost,
+    ENCRYPT_SECRETS: ({ plan }) => encryptsSecrets(plan),
+    POD_NETWORK_NAME: ({ plan }) => plan.cluster.podNetwork,
+    FIXED: ({ plan: { cluster } }) => ({
       clusterName: `clusterName ${cluster.name}`,
       controlPlaneEndpoint: `controlPlaneEndpoint ${apiEndpoint(cluster)}`,
       podSubnet: `podSubnet ${cluster.podSubnet}`,
       serviceSubnet: `serviceSubnet ${cluster.serviceSubnet}`,
       dnsDomain: `dnsDomain ${cluster.dnsDomain}`,
-    },
-  };
-}
+    }),
+  },
+};
 
-/**
- * `deletedWith` is the claim of the control plane whose deletion would skip this pool's own.
- * The step "replace" does all that "admit" does, and drains the running members that have to make way.
- */
-export function admitInput(step: "admit" | "replace", membership: Membership, deletedWith?: string): string {
-  const { group, nodes } = membership;
-  const variables = {
-    ...membershipVariables(membership),
-    DELETED_WITH: deletedWith,
-    CLUSTER_OF: perNode(nodes, ({ facts }) => facts.cluster),
-    TOKEN_OF: perNode(nodes, ({ facts }) => facts.token),
-    PREPARED_AT: perNode(nodes, ({ facts }) => facts.preparedAt),
-    MTU_OF: perNode(group.cluster.podNetwork === "flannel" ? nodes : [], ({ facts }) => facts.mtu),
-    DRAIN_DUE: perNode(nodes, ({ facts }) => facts.drainDue),
-    ...(group.role === "control-plane" && controlPlaneVariables(membership)),
-  };
-  return packedInput(
-    variables,
-    clusterScripts(group, ["cluster/newcomers", "cluster/admit"], ["cluster/admit-control-plane"]),
-    `step_${step}`,
-  );
-}
-
-export interface Admission {
-  stamp: string;
-  /** The nonces in the ledger: machines that must not be wiped. */
-  keep: string[];
-  /** Running members that have to make way before anything joins. */
-  replaced: string[];
-  /** Listed nodes that are down or cordoned. */
-  unavailable: string[];
-  /** Secret. The files that control-plane nodes share, by their name under /etc/kubernetes/pki. */
-  pki: Record<string, string>;
-}
-
-export function parseAdmission(stdout: string): Admission {
-  const report = new Report(stdout);
-  const files = report.all("pki").map((line) => line.split(" "));
+export function admitProgram(role: Role): ShellProgram<AdmitInput> {
+  const own = ["admit", "mtu", role, ...(role === "worker" ? ["tokens"] : [])];
+  const { pki, ...poolAnswer } = ADMISSION;
   return {
-    stamp: report.one("stamp"),
-    keep: report.all("keep"),
-    replaced: report.all("replaced"),
-    unavailable: report.all("unavailable"),
-    pki: Object.fromEntries(files.map(([name, text = ""]) => [name, fromBase64(text)])),
+    entry: "step_admit",
+    scripts: [...membershipScripts(role), ...own.map((name) => `cluster/steps/admit/${name}`)],
+    variables: { ...SHARED_VARIABLES, ...ROLE_VARIABLES[role] },
+    rerunOn: whenPreparedOrAskedAgain,
+    answer: role === "worker" ? poolAnswer : ADMISSION,
   };
 }

@@ -1,7 +1,13 @@
 // The program of a component's `guard`. Pulumi skips its delete when the component itself is deleted. So the delete runs
 // only when children are deleted without their component, and it fails, which stops Pulumi before the deletes that wipe.
 import { leaveNote, readNote } from "../../local/notes";
-import type { GuardRequest, Phase } from "../../records/roster";
+import type { Phase } from "../../local/process";
+
+export interface GuardRequest {
+  /** As messages name it. */
+  component: string;
+  urn: string;
+}
 
 function refusal({ component, urn }: GuardRequest): string {
   return [

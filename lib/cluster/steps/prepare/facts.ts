@@ -1,84 +1,45 @@
-import { byName } from "../../plan/lanes";
-import { decompress, Report } from "../../shell/variables";
+import { decompress } from "../../../text/decode";
+import { sortedNames } from "../../plan/lanes";
+import type { Answer } from "../../shell/answer";
+import { converted, optionalText, requiredText, rowsOf, yesOrNo } from "../../shell/answer";
 
 export type MachineState = "blank" | "initializing" | "joining" | "member" | "evicted";
 
 /** What `prepare` found on a machine when it last ran, which may be long ago. */
-export interface Facts {
-  nonce: string;
-  stamp: string;
+export const FACTS = {
+  /** Random. It is in the machine's marker, and tells the machine from any other that had its name or address. */
+  nonce: requiredText,
+  /** Random, and new with each run of `prepare`. The later steps run again when it changes. */
+  stamp: requiredText,
   /** By the machine's clock, in RFC 3339. The oldest facts in state have none. */
-  preparedAt?: string;
-  state: MachineState;
-  nodeIP: string;
+  preparedAt: optionalText,
+  state: converted(requiredText, (word) => word as MachineState),
+  nodeIP: requiredText,
   /** Of the interface that has `nodeIP`. The oldest facts in state have none. */
-  mtu?: string;
-  pauseImage: string;
+  mtu: optionalText,
+  pauseImage: requiredText,
   /** The identity of the cluster that it has joined. */
-  cluster?: string;
+  cluster: optionalText,
   /** Its API server was ready. */
-  serving: boolean;
+  serving: yesOrNo,
   /** What was staged for it takes a drain. */
-  drainDue: boolean;
+  drainDue: converted(requiredText, (word) => word === "yes"),
   /** Secret. The token with which a worker will join. */
-  token?: string;
-  /** On a node that is yet to be adopted: its settings, by the names that scripts/node/adoption.sh gives them. */
-  found?: Record<string, string>;
-}
+  token: optionalText,
+  /** On a node that is yet to be adopted: its settings, by the names that adoption.sh gives them. */
+  found: converted(rowsOf("name", "packed"), (rows): Record<string, string> | undefined => {
+    if (rows.length === 0) return undefined;
+    return Object.fromEntries(rows.map(({ name, packed }) => [name, decompress(packed)]));
+  }),
+};
 
+export type Facts = Answer<typeof FACTS>;
 export type FactsByName = Record<string, Facts>;
-
-export function parseFacts(stdout: string): Facts {
-  const report = new Report(stdout);
-  const found = report.all("found").map((line) => line.split(" "));
-  return {
-    nonce: report.one("nonce"),
-    stamp: report.one("stamp"),
-    preparedAt: report.all("preparedAt")[0],
-    state: report.one("state") as MachineState,
-    nodeIP: report.one("nodeIP"),
-    mtu: report.all("mtu")[0],
-    pauseImage: report.one("pauseImage"),
-    cluster: report.all("cluster")[0],
-    serving: report.all("serving").length > 0,
-    drainDue: report.one("drainDue") === "yes",
-    token: report.all("token")[0],
-    found:
-      found.length > 0 ? Object.fromEntries(found.map(([name, text = ""]) => [name, decompress(text)])) : undefined,
-  };
-}
-
-function firstWhere(facts: FactsByName, tests: ((facts: Facts) => boolean)[]): string | undefined {
-  const names = byName(Object.keys(facts));
-  return tests.flatMap((test) => names.filter((name) => test(facts[name] as Facts)))[0];
-}
-
-/**
- * Where `init` runs. Any trace of a cluster comes before a blank machine, because only on a blank one
- * does the step make a new cluster: elsewhere it reports the old one, finishes it, or refuses.
- */
-export function initTarget(facts: FactsByName): string {
-  const states: MachineState[] = ["member", "evicted", "joining", "initializing", "blank"];
-  return firstWhere(facts, [
-    (node) => node.serving,
-    ...states.map((state) => (node: Facts) => node.state === state),
-  ]) as string;
-}
-
-/** A member of the cluster that `init` recorded, if one is listed. The machine that ran `init` still says "blank". */
-export function memberTarget(facts: FactsByName, init: { cluster: string; nonce: string }): string | undefined {
-  const isMember = (node: Facts): boolean => node.state === "member" && node.cluster === init.cluster;
-  return firstWhere(facts, [
-    (node) => isMember(node) && node.serving,
-    (node) => node.nonce === init.nonce && (node.state === "blank" || node.state === "initializing"),
-    isMember,
-  ]);
-}
 
 /** Entries that turned out to be one machine, or to have one address. */
 export function twinProblems(facts: FactsByName): string[] {
   const seen = new Map<string, string>();
-  return byName(Object.keys(facts)).flatMap((name) => {
+  return sortedNames(Object.keys(facts)).flatMap((name) => {
     const { nonce, nodeIP } = facts[name] as Facts;
     const [sameMachine, sameAddress] = [seen.get(nonce), seen.get(nodeIP)];
     seen.set(nonce, name).set(nodeIP, name);

@@ -1,10 +1,11 @@
 // A node's settings as comments in an input of its `prepare`, so that `pulumi preview --diff` shows the changed lines.
 // That input is plain in state, so it must hold no secret.
+
 import { createHash } from "node:crypto";
 import * as pulumi from "@pulumi/pulumi";
 import { stringify } from "yaml";
-import { merge } from "../../plan/node-settings";
-import { isMap } from "../../../validation/problems";
+import { isSensitiveKey } from "../../../validation/sensitive-keys";
+import { isMap, merge } from "../../../validation/values";
 
 const SECRET = "[secret]";
 const NEVER_SHOWN = new Set(["ssh", "controlPlaneSsh"]);
@@ -14,7 +15,7 @@ const MAX_TEXT = 300;
 const MAX_SUMMARY = 32_000;
 
 /** The input with each secret Output in it replaced. It is not secret itself. */
-export function withoutSecrets(input: unknown): pulumi.Output<unknown> {
+export function maskSecrets(input: unknown): pulumi.Output<unknown> {
   return pulumi.output(masked(input));
 }
 
@@ -37,13 +38,13 @@ function shorten(value: unknown, key = ""): unknown {
   if (Array.isArray(value)) return value.map((item) => shorten(item, key));
   if (isMap(value)) return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, shorten(item, name)]));
   if (typeof value !== "string" || value === SECRET) return value;
-  if (/password|secret$|token$|^auth(orization)?$/i.test(key)) return SECRET;
+  if (isSensitiveKey(key)) return SECRET;
   return DIGESTED.has(key) || value.length > MAX_TEXT ? digest(value) : value.replace(/:\/\/[^/]*@/g, `://${SECRET}@`);
 }
 
-/** Takes the results of `withoutSecrets`. */
-export function summarize(group: unknown, node: unknown): string {
-  const text = stringify(shorten(merge(group, node)), {
+/** Takes the results of `maskSecrets`. */
+export function summarize(shared: unknown, node: unknown): string {
+  const text = stringify(shorten(merge(shared, node)), {
     sortMapEntries: true,
     lineWidth: 0,
     aliasDuplicateObjects: false,

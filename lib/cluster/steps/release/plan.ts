@@ -1,8 +1,19 @@
 // Decides which departures a release step handles now, later or never. Nothing here dials.
 import { addressOf } from "../../../ssh/address";
-import type { CurrentDeparture } from "../../records/roster";
 import type { Visit } from "../../wipe/visits";
-import type { ReleaseMemory, ReleaseRequest } from "../../records/prepare-request";
+import type { CurrentDeparture } from "../roster/memory";
+import type { ReleaseRequest } from "./run";
+
+/** What `release` remembers. */
+export interface ReleaseMemory {
+  rosterId: string;
+  /** Departures before this one are handled, but for those in `waiting`. */
+  nextSerial: number;
+  /** With the nonce that the machine had, if this step ever saw it listed. */
+  waiting: { serial: number; nonce?: string }[];
+  /** The last known nonce of each listed name. */
+  nonces: Record<string, string>;
+}
 
 export type ReleaseFacts = Pick<ReleaseRequest, "which" | "wipe" | "departures" | "nonces" | "keep">;
 
@@ -45,7 +56,8 @@ function fateOf({ departure, nonce }: Open, facts: ReleaseFacts): Visit["need"] 
   // A machine that never got this far may be a mistyped address, which must not block the run that corrects it.
   const need = facts.wipe && nonce !== undefined ? "required" : "wanted";
   if (facts.which === "departed") return facts.wipe && (removed || !nameListed) ? need : "done";
-  // A name may come back, and the kubelet that had it must be gone by then. "departed" answers for that machine.
+  // The name may be listed again, and the kubelet that had it must have stopped by then. Wiping a machine whose name
+  // has left the list is the job of `release-departed`, so here that is only a precaution.
   if (!nameListed) return "wait";
   return removed ? "precaution" : need;
 }

@@ -1,19 +1,44 @@
 // Has a control-plane member drain and remove the Nodes of a pool that is being deleted.
+
 import { randomUUID } from "node:crypto";
-import { Report, stepInput, type Variables } from "../../shell/variables";
-import { encodeMemory } from "../../records/memory";
-import { recall, type Say } from "../../local/process";
-import { dropNote } from "../../local/notes";
-import type { Phase, RetireMemory, RetireRequest } from "../../records/roster";
-import { clusterGoesWith } from "../roster/run";
 import { runOverSsh } from "../../../ssh/client";
+import type { Target } from "../../../ssh/target";
+import { dropNote } from "../../local/notes";
+import type { Phase } from "../../local/process";
+import { recall, type Say } from "../../local/process";
+import { encodeMemory } from "../../records/memory";
+import { readAnswer } from "../../shell/answer";
+import type { KeptScripts } from "../../shell/program";
+import { inputWithText } from "../../shell/program";
+import { clusterGoesWith } from "../../wipe/cluster-fate";
+import { HOLD_POOL_CLAIM, RETIRE, RETIRE_ANSWER } from "./program";
+
+export interface RetireRequest {
+  step: "retire";
+  claim: string;
+  owner: string;
+  members: Record<string, Target>;
+  /** The claim of the control plane whose deletion would skip this delete. */
+  deletedWith?: string;
+  /** The size of the pool, which bounds the time that the delete may take. */
+  nodeCount: number;
+  drain: { timeoutSeconds: number; force: boolean };
+  remote: KeptScripts;
+}
+
+/** What `retire` remembers. The oldest have printed nothing. */
+export interface RetireMemory {
+  /** Random. It tells this resource from the one that it replaces. */
+  id: string;
+  claim: string;
+}
 
 const SPARE_SECONDS_PER_NODE = 60;
 const SPARE_SECONDS = 300;
 
+/** Something that any control-plane member can do for the pool. */
 interface Errand {
-  call: string;
-  variables: Variables;
+  stdinFor(memberName: string): string;
   limitSeconds: number;
   announce(who: string): string;
   /** The error when the script fails on a member. */
@@ -29,12 +54,12 @@ async function onFirstUsableMember({ members, remote }: RetireRequest, errand: E
     say(errand.announce(who));
     const outcome = await runOverSsh(member, {
       command: remote.command,
-      stdin: stepInput({ ...errand.variables, NODE_NAME: name }, remote.text, errand.call),
+      stdin: errand.stdinFor(name),
       limitSeconds: errand.limitSeconds,
       onStderr: (text) => process.stderr.write(text),
     });
     if (outcome.kind === "failed") throw new Error(errand.failed(who, outcome.reason));
-    if (outcome.kind === "done" && !new Report(outcome.stdout).all("result").includes("foreign")) return;
+    if (outcome.kind === "done" && readAnswer(RETIRE_ANSWER, outcome.stdout).result !== "foreign") return;
     passedOver.push(
       `${who}: ${outcome.kind === "done" ? "it is no longer a member, or its API is down" : outcome.reason}`,
     );
@@ -44,18 +69,18 @@ async function onFirstUsableMember({ members, remote }: RetireRequest, errand: E
 
 /** A new `retire` may be a replacement, and then the old one's delete is next. So it takes over the claim in the ledger. */
 export async function recordRetire(request: RetireRequest, phase: Phase, say: Say): Promise<string> {
-  const { claim, owner, deletedWith } = request;
+  const { claim, owner, deletedWith, remote } = request;
   const before = recall<RetireMemory>() ?? { id: randomUUID(), claim };
   if (phase === "create" || before.claim !== claim) {
     const errand: Errand = {
-      call: "step_claim_pool",
-      variables: {
-        OWNER: owner,
-        CLAIM: claim,
-        HOLDER: before.id,
-        FORMER_CLAIM: before.claim,
-        DELETED_WITH: deletedWith,
-      },
+      stdinFor: (name) =>
+        inputWithText(HOLD_POOL_CLAIM, remote.text, name, {
+          owner,
+          claim,
+          deletedWith,
+          holder: before.id,
+          formerClaim: before.claim,
+        }),
       limitSeconds: 3600,
       announce: (who) => `Looking for the pool's ledger through ${who}.`,
       failed: (who, reason) => `The pool's ledger cannot be read or written. On ${who}, ${reason}`,
@@ -71,19 +96,12 @@ export async function recordRetire(request: RetireRequest, phase: Phase, say: Sa
 }
 
 export function retire(request: RetireRequest, say: Say): Promise<void> {
-  const { claim, owner, nodeCount, drain } = request;
+  const { claim, nodeCount, drain, remote } = request;
   // Pulumi has not skipped this delete, so the cluster stays.
   dropNote(clusterGoesWith(claim));
   const limitSeconds = nodeCount * (drain.timeoutSeconds + SPARE_SECONDS_PER_NODE) + SPARE_SECONDS;
   const errand: Errand = {
-    call: "step_retire",
-    variables: {
-      OWNER: owner,
-      CLAIM: claim,
-      HOLDER: recall<RetireMemory>()?.id,
-      DRAIN_TIMEOUT: drain.timeoutSeconds,
-      DRAIN_FORCE: drain.force,
-    },
+    stdinFor: (name) => inputWithText(RETIRE, remote.text, name, { ...request, holder: recall<RetireMemory>()?.id }),
     limitSeconds,
     announce: (who) => `Removing the pool's Nodes through ${who}, for at most ${limitSeconds} s.`,
     failed: (who, reason) =>

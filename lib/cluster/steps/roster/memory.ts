@@ -1,11 +1,23 @@
 // The roster: who is listed, who has left, and whom a delete must wipe. Nothing here dials.
 import { addressOf } from "../../../ssh/address";
 import { encodeMemory, MEMORY_LIMIT } from "../../records/memory";
-import type { Departure, Departures, Machine, Roster } from "../../records/roster";
+import type { Departure, Machine, Roster } from "../../records/roster";
 import type { Visit } from "../../wipe/visits";
 
 export const MAX_DEPARTURES = 1000;
 const DEPARTURES_VISITED_ON_DELETE = 60;
+
+export interface CurrentDeparture extends Departure {
+  nameListed: boolean;
+  addressListed: boolean;
+}
+
+/** What `release` is told of a roster. */
+export interface Departures {
+  rosterId: string;
+  nextSerial: number;
+  list: CurrentDeparture[];
+}
 
 export function emptyRoster(id: string): Roster {
   return { id, nextSerial: 0, listed: {}, departures: [] };
@@ -54,7 +66,7 @@ export function departuresOf({ id, nextSerial, listed, departures }: Roster): De
 }
 
 /**
- * The listed machines, and the latest departures too: the run that unlisted them may have failed before it wiped
+ * The listed machines, and the latest departures too: the run that took them off the list may have failed before it wiped
  * them, which the roster cannot know.
  */
 export function planDestroy(roster: Roster): Visit[] {

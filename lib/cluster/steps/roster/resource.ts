@@ -1,88 +1,105 @@
-// Puts each node's settings on record in the roster before `prepare` gets them, so that it runs again for a node whose
-// settings have gone back to earlier ones. operator/history.ts says why.
+// `roster` records who is listed, who has left, and the settings that each node has had. Its delete wipes the machines.
+import type { local } from "@pulumi/command";
 import * as pulumi from "@pulumi/pulumi";
-import type { NodePlan, Role } from "../../plan/plan";
-import { UNKNOWN } from "../../../validation/problems";
+import { knownValue } from "../../../pulumi/checked-arguments";
+import { outputsInState } from "../../../pulumi/internals/sdk";
+import { printedBy } from "../../../pulumi/skipped-resources";
+import { cleanSsh } from "../../../ssh/login";
+import { targetOf } from "../../../ssh/target";
+import { mapValues, sortedByKey } from "../../../text/order";
+import { UNKNOWN } from "../../../validation/values";
+import { requestDigest } from "../../commands/from-package";
+import { asStateRequest, stateCommand } from "../../commands/from-state";
+import { PACKAGE_DIGEST } from "../../commands/package-link";
+import type { NodeComponent } from "../../component";
+import type { NodePlan } from "../../plan/plan";
+import { nodeTarget, wipesMachines } from "../../plan/plan";
 import { decodeMemory } from "../../records/memory";
-import { historyAfter } from "./history";
+import type { Ownership, PrepareRequest } from "../../records/prepare-request";
 import type { Roster } from "../../records/roster";
-import type { PrepareRequest } from "../../records/prepare-request";
-import type { Ownership } from "../prepare/program";
-import { known } from "../../../pulumi/checked-arguments";
-import { type RosterStep, rosterStep } from "../../commands/from-state";
-import { prepareRequest, requestDigest } from "../../commands/from-package";
+import { keptScripts } from "../../shell/scripts";
+import { WIPE } from "../../wipe/program";
+import type { ClaimStep } from "../claim/resource";
+import { historyAfter } from "./history";
+import type { RosterRequest } from "./run";
 
-/** The roster as the last run left it, through a function of Pulumi's engine that is not documented. */
-async function lastApplied(resource: pulumi.Resource): Promise<Roster | undefined> {
-  try {
-    const stackName = `${pulumi.getOrganization()}/${pulumi.getProject()}/${pulumi.getStack()}`;
-    const { outputs } = await pulumi.runtime.invoke("pulumi:pulumi:readStackResourceOutputs", { stackName });
-    return decodeMemory<Roster>(outputs[(await known(resource.urn)) as string].outputs.stdout);
-  } catch {
-    return undefined;
-  }
+export interface RosterStep {
+  resource: local.Command;
+  /** Secret. */
+  memory: pulumi.Output<Roster>;
+  /** A node's request to `prepare`, once the roster has its settings on record. history.ts says why that comes first. */
+  prepareRequestOf(node: string): pulumi.Output<PrepareRequest>;
 }
 
-/**
- * Gives, for a node and the digest of its settings, the roster's revision in which it returned to them.
- * A preview does not know what a changed roster will print, and would show every node as changed. So it works the answer
- * out from the last run's roster. Only what the preview shows rests on that.
- */
-function returnsIn({ resource, memory }: RosterStep): (name: string, digest: string) => Promise<number | undefined> {
-  const roster = known(memory.apply((whole) => ({ history: whole.history }))).then(async (now) =>
-    now === UNKNOWN && pulumi.runtime.isDryRun() ? lastApplied(resource) : (now as Roster),
-  );
-  // A failure reaches the program through the roster itself.
-  const settled = roster.catch(() => undefined);
-  return async (name, digest) => {
-    const found = await settled;
-    return found?.history && historyAfter(found, name, digest).returnedIn;
-  };
-}
-
-export interface Plans {
-  role: Role;
-  wipe: boolean;
-  ownership: pulumi.Output<Ownership>;
-  plans: Map<string, pulumi.Output<NodePlan>>;
-  /** A change to these prepares every node again. */
-  peers: pulumi.Input<string[]>;
-}
-
-interface Digested {
+interface DigestedRequest {
   request: PrepareRequest;
   digest: string;
 }
 
-function digested(inputs: Parameters<typeof prepareRequest>): Digested {
-  const request = prepareRequest(...inputs);
+function digestedRequest(plan: NodePlan, ownership: Ownership, peers: string[]): DigestedRequest {
+  // The node's own settings have these of its component merged into them, and only a pool's other steps use the last.
+  const { ssh, kubelet, labels, annotations, taints, files, controlPlaneSsh, ...args } = plan.args;
+  const node = { ...plan.node, ssh: cleanSsh(plan.node.ssh) };
+  const lookAgain = [PACKAGE_DIGEST, ...peers];
+  const request: PrepareRequest = {
+    step: "prepare",
+    version: 1,
+    ...ownership,
+    plan: { ...plan, args, node },
+    lookAgain,
+  };
   return { request, digest: requestDigest(request) };
 }
 
-/** Makes the roster. `requestOf` gives a node's request to `prepare`, once the roster has run. */
-export function recordPlans(
-  name: string,
-  { role, wipe, ownership, plans, peers }: Plans,
-  opts: pulumi.CustomResourceOptions,
-): { roster: RosterStep; requestOf: (node: string) => pulumi.Output<PrepareRequest> } {
+function rosterRequest(component: NodeComponent, ownership: Ownership, nodes: DigestedRequest[]): RosterRequest {
+  const byName = sortedByKey(Object.fromEntries(nodes.map((node) => [node.request.plan.name, node])));
+  return {
+    step: "roster",
+    ...ownership,
+    role: component.role,
+    wipe: wipesMachines(component.args),
+    machines: mapValues(byName, ({ request: { plan } }) => {
+      return { ...targetOf(nodeTarget(plan)), offline: plan.node.offline, id: plan.node.id };
+    }),
+    digests: mapValues(byName, ({ digest }) => digest),
+    remote: keptScripts(WIPE),
+  };
+}
+
+/**
+ * The roster with its history. A preview does not know what a changed roster will print, and would show every node as
+ * changed. So it takes the roster that the last run left. Only what the preview shows rests on that.
+ */
+async function rosterForHistory(resource: local.Command, memory: pulumi.Output<Roster>): Promise<Roster> {
+  const now = await knownValue(memory.apply(({ history }) => ({ history })));
+  if (now !== UNKNOWN || !pulumi.runtime.isDryRun()) return now as Roster;
+  const { stdout } = await outputsInState<{ stdout: string }>((await knownValue(resource.urn)) as string);
+  return decodeMemory<Roster>(stdout);
+}
+
+/** A change to `peers` prepares every node again. */
+export function rosterStep(component: NodeComponent, claim: ClaimStep, peers: pulumi.Input<string[]> = []): RosterStep {
   const requests = new Map(
-    [...plans].map(([node, plan]) => [node, pulumi.all([plan, ownership, peers]).apply(digested)]),
+    [...component.nodePlans].map(([name, plan]) => {
+      return [name, pulumi.all([plan, claim.ownership, peers]).apply((inputs) => digestedRequest(...inputs))];
+    }),
   );
-  const all = pulumi.all([...requests.values()]) as pulumi.Output<Digested[]>;
-  const byNode = <T>(take: (one: Digested) => T): pulumi.Output<Record<string, T>> =>
-    all.apply((each) => Object.fromEntries(each.map((one) => [one.request.plan.name, take(one)])));
-  const machines = byNode(({ request: { plan } }) => ({ ...plan.node, timeoutFactor: plan.args.timeoutFactor }));
-  const digests = byNode(({ digest }) => digest);
-  const roster = rosterStep(
-    name,
-    { claim: ownership.claim, owner: ownership.owner, role, wipe, machines, digests },
-    opts,
-  );
-  const returnedIn = returnsIn(roster);
-  const requestOf = (node: string): pulumi.Output<PrepareRequest> =>
-    (requests.get(node) as pulumi.Output<Digested>).apply(async ({ request, digest }) => ({
-      ...request,
-      returnedIn: await returnedIn(node, digest),
-    }));
-  return { roster, requestOf };
+  const request = pulumi
+    .all([claim.ownership, pulumi.all([...requests.values()])])
+    .apply(([ownership, nodes]) => rosterRequest(component, ownership, nodes as DigestedRequest[]));
+  const resource = stateCommand(component, "roster", {
+    phases: ["create", "delete"],
+    ...asStateRequest(request),
+    after: [],
+  });
+  const memory = printedBy(resource).apply((stdout) => decodeMemory<Roster>(stdout));
+
+  // A first preview has no earlier roster, and any other failure reaches the program through the roster itself.
+  const withHistory = rosterForHistory(resource, memory).catch(() => undefined);
+  const prepareRequestOf = (node: string): pulumi.Output<PrepareRequest> =>
+    (requests.get(node) as pulumi.Output<DigestedRequest>).apply(async ({ request, digest }) => {
+      const roster = await withHistory;
+      return { ...request, returnedIn: roster?.history && historyAfter(roster, node, digest).returnedIn };
+    });
+  return { resource, memory, prepareRequestOf };
 }

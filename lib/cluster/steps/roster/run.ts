@@ -1,25 +1,46 @@
-// What the create, update and delete of `roster` do, and the delete of a pool's `notice`, which prepares for it.
+// What the create, update and delete of `roster` do.
+
 import { randomUUID } from "node:crypto";
-import { nextHistory, nextRevision } from "./history";
+import { runOverSsh } from "../../../ssh/client";
+import { onEach } from "../../../ssh/parallel";
+import { dropNote, readNote } from "../../local/notes";
 import { recall, type Say } from "../../local/process";
-import { dropNote, leaveNote, readNote } from "../../local/notes";
-import type { Machine, NoticeRequest, RemoteProgram, Roster, RosterRequest } from "../../records/roster";
-import { callClaim, callWipe, onEach, type WipeCall } from "../../wipe/call";
-import { emptyRoster, encodeRoster, MAX_DEPARTURES, nextRoster, planDestroy } from "./memory";
+import type { Machine, Roster } from "../../records/roster";
+import { patiently } from "../../shell/perform";
+import type { KeptScripts } from "../../shell/program";
+import { inputWithText } from "../../shell/program";
+import { clusterGoesWith, clusterLivesOn, onlineMachines } from "../../wipe/cluster-fate";
+import type { WipeCall } from "../../wipe/program";
 import { visitAll } from "../../wipe/visits";
+import { nextHistory, nextRevision } from "./history";
+import { emptyRoster, encodeRoster, MAX_DEPARTURES, nextRoster, planDestroy } from "./memory";
+import { HOLD_CLAIM } from "./program";
 
-/** The subject of the note that says which cluster is being destroyed together with a pool. */
-export const clusterGoesWith = (poolClaim: string): string => `the cluster that goes with ${poolClaim}`;
+export interface RosterRequest {
+  step: "roster";
+  claim: string;
+  owner: string;
+  role: "control-plane" | "worker";
+  wipe: boolean;
+  machines: Record<string, Machine>;
+  /** Of each node's request to `prepare`. */
+  digests: Record<string, string>;
+  remote: KeptScripts;
+}
 
-const online = (machines: Record<string, Machine>): (Machine & { name: string })[] =>
-  Object.entries(machines).flatMap(([name, machine]) => (machine.offline ? [] : [{ ...machine, name }]));
+/** Longer than the wait for the machine's lock. */
+const CLAIM_SECONDS = 2000;
 
 /** This roster may be a replacement, and then the old one's delete is next. So every machine has to be reached. */
 async function holdClaim({ claim, owner, machines, remote }: RosterRequest, before: Roster, say: Say): Promise<void> {
-  const variables = { CLAIM: claim, HOLDER: before.id, FORMER_CLAIM: before.claim, OWNER: owner };
-  const failures = await onEach(online(machines), (machine) => callClaim(machine, remote, variables, say));
-  const text = failures.filter((failure) => failure !== undefined).join("\n");
-  if (text) throw new Error(text);
+  const input = { claim, owner, holder: before.id, formerClaim: before.claim };
+  const failures = await onEach(onlineMachines(machines), async (machine) => {
+    const { target, run } = patiently(machine, say);
+    const stdin = inputWithText(HOLD_CLAIM, remote.text, machine.name, input);
+    const outcome = await runOverSsh(target, { ...run, command: remote.command, stdin, limitSeconds: CLAIM_SECONDS });
+    return outcome.kind === "done" ? [] : [`${machine.name} (${machine.host}): ${outcome.reason}`];
+  });
+  if (failures.flat().length > 0) throw new Error(failures.flat().join("\n"));
 }
 
 export async function recordRoster(request: RosterRequest, say: Say): Promise<string> {
@@ -33,24 +54,6 @@ export async function recordRoster(request: RosterRequest, say: Say): Promise<st
   const claimWasReplaced = (before.claim ?? claim) !== claim;
   if (!remembered || claimWasReplaced) await holdClaim(request, before, say);
   return memory;
-}
-
-/** True if a control-plane machine says that another component, stack or roster stands for its cluster too. */
-async function clusterLivesOn(
-  members: Record<string, Machine>,
-  remote: RemoteProgram,
-  call: Pick<WipeCall, "claim" | "holder">,
-): Promise<boolean> {
-  const answers = await onEach(online(members), (member) =>
-    callWipe(member, remote, { ...call, mode: "inspect", name: member.name, retries: 0 }),
-  );
-  return answers.some((answer) => answer.kind === "done" && answer.livesOn);
-}
-
-/** `retire` is deleted next, and takes the note back unless Pulumi skips it because the control plane goes too. */
-export async function giveNotice({ claim, controlPlane, remote }: NoticeRequest): Promise<void> {
-  if (await clusterLivesOn(controlPlane.members, remote, { claim: controlPlane.claim })) return;
-  leaveNote(clusterGoesWith(claim), controlPlane.clusterId);
 }
 
 export async function deleteRoster({ claim, role, wipe, machines, remote }: RosterRequest, say: Say): Promise<void> {

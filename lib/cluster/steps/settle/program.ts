@@ -1,20 +1,42 @@
-import { createHash } from "node:crypto";
-import type { NodeStatus } from "../../args/node";
-import { CONTROL_PLANE_TAINT, type GroupPlan, type NodePlan, taintsOf, usesLoopback } from "../../plan/plan";
-import { valueAt } from "../../../validation/problems";
-import { Report, type Variables } from "../../shell/variables";
-import { flannelObjects } from "../../pod-network/flannel";
-import { toYaml } from "../../../text/serialize";
-import { clusterConfiguration, kubeProxyConfiguration } from "../../node/kubeadm";
-import type { Credentials } from "../../control-plane/kubeconfig";
-import { clusterScripts, type Membership, membershipVariables, PROOF_SCRIPTS, perNode } from "../../membership/membership";
-import { packedInput } from "../../shell/program";
+import { ADD_ON_SCRIPTS, ADD_ON_VARIABLES } from "../../add-ons/add-ons";
+import type { Membership } from "../../membership/membership";
+import { NODE_VARIABLES, perNode, whenAskedAgain } from "../../membership/membership";
+import { membershipScripts, PROOF_SCRIPTS } from "../../membership/scripts";
+import type { NodePlan, NodeTaint, Role } from "../../plan/plan";
+import { CONTROL_PLANE_TAINT, minReadySeconds, taintsOf } from "../../plan/plan";
+import type { Answer } from "../../shell/answer";
+import { requiredText, rowsOf, textList } from "../../shell/answer";
+import type { ShellProgram, Variables } from "../../shell/program";
+import type { Scalar } from "../../shell/variables";
+
+export interface SettleInput extends Membership {
+  admitStamp: string;
+  now: Date;
+}
+
+export const SETTLEMENT = {
+  node: rowsOf("name", "uid", "nodeIP", "kubeletVersion", "ready", "available", "providerID"),
+  /** Listed nodes that this run did not touch, and that are not Ready. */
+  unhealthy: textList,
+  /** What the network proof could not prove, as sentences. */
+  doubt: textList,
+  /** Nodes in the ledger that are no longer listed. */
+  leaving: textList,
+  /** The nonces in the ledger. */
+  keep: textList,
+};
+
+/** What the control plane's `settle` reports beside that. The key is secret. */
+export const ADMIN_ANSWER = {
+  clientCertificate: requiredText,
+  clientKey: requiredText,
+  /** When each of the control plane's certificates expires, in RFC 3339. */
+  expiry: textList,
+};
+
+export type Settlement = Answer<typeof SETTLEMENT>;
 
 const NOT_LOAD_BALANCED = "node.kubernetes.io/exclude-from-external-load-balancers";
-
-function list(items: object[]): string {
-  return JSON.stringify({ apiVersion: "v1", kind: "List", items });
-}
 
 /** A control-plane node that takes workloads should take their traffic too. */
 function labelsOf({ role, node }: NodePlan): Record<string, string> {
@@ -27,130 +49,56 @@ function labelsOf({ role, node }: NodePlan): Record<string, string> {
 }
 
 function nodeObject(plan: NodePlan): object {
-  return {
-    apiVersion: "v1",
-    kind: "Node",
-    metadata: { name: plan.name, labels: labelsOf(plan), annotations: plan.node.annotations },
-  };
+  const metadata = { name: plan.name, labels: labelsOf(plan), annotations: plan.node.annotations };
+  return { apiVersion: "v1", kind: "Node", metadata };
 }
 
-function toleratesDns(plan: NodePlan): boolean {
-  const tolerated = [CONTROL_PLANE_TAINT.key, "CriticalAddonsOnly"];
-  return taintsOf(plan).every(
-    ({ key, effect }) => effect === "PreferNoSchedule" || (effect === "NoSchedule" && tolerated.includes(key)),
-  );
+function letsDnsRun({ key, effect }: NodeTaint): boolean {
+  const isTolerated = [CONTROL_PLANE_TAINT.key, "CriticalAddonsOnly"].includes(key) && effect === "NoSchedule";
+  return isTolerated || effect === "PreferNoSchedule";
 }
 
-const digestOf = (settings: object): string => createHash("sha256").update(toYaml(settings)).digest("hex").slice(0, 16);
-
-/** A digest of each add-on's settings, by which the ledger knows whether it has to be applied again. */
-export function addOnDigests(group: GroupPlan): Record<string, string> {
-  const { cluster } = group;
-  const kubeProxy = kubeProxyConfiguration(group);
-  const digest = (settings: unknown): string => digestOf([cluster.version, cluster.imageRepository, settings]);
-  return {
-    "kube-proxy": kubeProxy ? digest(kubeProxy) : "none",
-    coredns: digest(clusterConfiguration(group).dns ?? {}),
-  };
+/** Without waiting for a pool, or for something that the user has yet to install. */
+function dnsCanRun({ plan: { cluster }, nodes }: Membership): boolean {
+  if (cluster.kubeProxyMode === "none" || cluster.externalCloudProvider) return false;
+  return nodes.some(({ plan }) => taintsOf(plan).every(letsDnsRun));
 }
 
-function controlPlaneVariables({ group, nodes }: Membership): Variables {
-  const { cluster } = group;
-  const kubeProxy = cluster.kubeProxyMode !== "none";
-  const flannel = cluster.podNetwork === "flannel" ? list(flannelObjects(cluster)) : "";
-  return {
-    KUBE_PROXY: kubeProxy,
-    DNS: valueAt(clusterConfiguration(group), ["dns", "disabled"]) !== true,
-    DNS_CAN_RUN: kubeProxy && !cluster.externalCloudProvider && nodes.some(({ plan }) => toleratesDns(plan)),
-    POD_NETWORK: flannel,
-    // A hand edit of flannel's objects lasts until they change here, or until a new `reconcile`.
-    ADD_ON_DIGEST: { ...addOnDigests(group), ...(flannel && { flannel: digestOf([flannel, group.args.reconcile]) }) },
-  };
+const SHARED_VARIABLES: Variables<Membership> = {
+  ...NODE_VARIABLES,
+  STAMP_OF: perNode(({ facts }) => facts.stamp),
+  PAUSE_OF: perNode(({ facts }) => facts.pauseImage),
+  OBJECT_OF: perNode(({ plan }) => JSON.stringify(nodeObject(plan))),
+  LOAD_BALANCED: ({ nodes }) =>
+    nodes.flatMap(({ plan }) => (plan.role === "worker" || NOT_LOAD_BALANCED in labelsOf(plan) ? [] : plan.name)),
+  SIGN_KUBELET_CERTIFICATES: ({ plan }) => plan.cluster.signKubeletCertificates,
+  MIN_READY_SECONDS: ({ plan }) => minReadySeconds(plan),
+};
+
+function settleScripts(role: Role): string[] {
+  const own = ["settle", "node-objects", "readiness", role].map((name) => `cluster/steps/settle/${name}`);
+  return [...membershipScripts(role), ...PROOF_SCRIPTS, "cluster/certificates/kubelet-serving", ...own];
 }
 
-/** Starts kube-proxy and the pod network of a new cluster, so that each node is Ready soon after it has joined. */
-export function networkInput(membership: Membership): string {
-  const variables = { ...membershipVariables(membership), ...controlPlaneVariables(membership) };
-  return packedInput(
-    variables,
-    ["cluster/ledger", "cluster/nodes", "cluster/availability", "cluster/rollouts", "cluster/add-ons"],
-    "step_network",
-  );
-}
+/** `settle` runs again whenever `admit` has. */
+const afterAdmit = (input: SettleInput): Scalar[] => [...whenAskedAgain(input), input.admitStamp];
 
-export function settleInput(membership: Membership, admitStamp: string, now: Date): string {
-  const { group } = membership;
-  const plans = membership.nodes.map(({ plan }) => plan);
-  const controlPlane = group.role === "control-plane";
-  const variables = {
-    ...membershipVariables(membership),
-    // Never read. This step runs again whenever `admit` has.
-    ADMIT_STAMP: admitStamp,
-    OBJECT_OF: perNode(membership.nodes, ({ plan }) => JSON.stringify(nodeObject(plan))),
-    LOAD_BALANCED: plans
-      .filter((plan) => controlPlane && !(NOT_LOAD_BALANCED in labelsOf(plan)))
-      .map((plan) => plan.name),
-    SIGN_KUBELET_CERTIFICATES: group.cluster.signKubeletCertificates,
-    PAUSE_OF: perNode(membership.nodes, ({ facts }) => facts.pauseImage),
-    MIN_READY_SECONDS: group.args.minReadySeconds ?? 0,
-    ...(controlPlane && controlPlaneVariables(membership)),
-    // Runs the step in each new quarter, so that the kubeconfig is reissued in time.
-    ...(controlPlane && { QUARTER: `${now.getUTCFullYear()}-${Math.floor(now.getUTCMonth() / 3) + 1}` }),
-  };
-  const scripts = clusterScripts(
-    group,
-    [...PROOF_SCRIPTS, "cluster/settle", "control-plane/serving-certificates"],
-    ["cluster/rollouts", "cluster/add-ons", "cluster/settle-control-plane"],
-  );
-  return packedInput(variables, scripts, "step_settle");
-}
+const quarterOf = (date: Date): string => `${date.getUTCFullYear()}-${Math.floor(date.getUTCMonth() / 3) + 1}`;
 
-/** Drains and takes out the nodes that `settle` has reported as leaving. */
-export function removeInput(membership: Membership): string {
-  const { group } = membership;
-  const LOOPBACK = group.role === "control-plane" && usesLoopback(group.cluster);
-  return packedInput({ ...membershipVariables(membership), LOOPBACK }, clusterScripts(group, []), "step_remove");
-}
-
-export interface Settlement {
-  nodes: Record<string, NodeStatus>;
-  available: number;
-  /** Listed nodes that this run did not touch, and that are not Ready. */
-  unhealthy: string[];
-  /** What the network proof could not prove, as sentences. */
-  doubts: string[];
-  /** Nodes in the ledger that are no longer listed. */
-  leaving: string[];
-  keep: string[];
-}
-
-export function parseSettlement(stdout: string): Settlement {
-  const report = new Report(stdout);
-  const rows = report.all("node").map((line) => line.split(" "));
-  const entries = rows.map(([name, uid = "", nodeIP = "", kubeletVersion = "", ready, , ...id]) => {
-    const providerID = id.join(" ");
-    return [name, { uid, nodeIP, ...(providerID && { providerID }), kubeletVersion, ready: ready === "True" }];
-  });
-  return {
-    nodes: Object.fromEntries(entries),
-    available: rows.filter((row) => row[5] === "yes").length,
-    unhealthy: report.all("unhealthy"),
-    doubts: report.all("doubt"),
-    leaving: report.all("leaving"),
-    keep: report.all("keep"),
-  };
-}
-
-export function warningsOf({ unhealthy, doubts }: Settlement): string[] {
-  const notReady = `${unhealthy.join(", ")}: not Ready when last seen. Mend it, mark it offline or unlist it.`;
-  return unhealthy.length > 0 ? [notReady, ...doubts] : doubts;
-}
-
-export function parseCredentials(stdout: string): Credentials {
-  const report = new Report(stdout);
-  return { clientCertificate: report.one("clientCertificate"), clientKey: report.one("clientKey") };
-}
-
-export function parseExpiry(stdout: string): string {
-  return new Report(stdout).all("expiry").sort()[0] as string;
-}
+export const SETTLE: Record<Role, ShellProgram<SettleInput>> = {
+  worker: {
+    entry: "step_settle",
+    scripts: settleScripts("worker"),
+    variables: SHARED_VARIABLES,
+    rerunOn: afterAdmit,
+    answer: SETTLEMENT,
+  },
+  "control-plane": {
+    entry: "step_settle",
+    scripts: [...settleScripts("control-plane"), ...ADD_ON_SCRIPTS, "cluster/certificates/admin"],
+    variables: { ...SHARED_VARIABLES, ...ADD_ON_VARIABLES, DNS_CAN_RUN: dnsCanRun },
+    // It also runs in each new quarter, so that the kubeconfig is reissued in time.
+    rerunOn: (input) => [...afterAdmit(input), quarterOf(input.now)],
+    answer: { ...SETTLEMENT, ...ADMIN_ANSWER },
+  },
+};

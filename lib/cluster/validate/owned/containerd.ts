@@ -1,6 +1,8 @@
 // containerd's settings that the package relies on, and those of containerd 1, which containerd 2 passes over in silence.
-import { type Problem, pathText, quoted, valueAt } from "../../../validation/problems";
-import { entriesOf, itemsOf } from "../../../validation/plain-data";
+
+import type { Problem } from "../../../validation/problems";
+import { pathText, quoted } from "../../../validation/problems";
+import { entriesOf, itemsOf, valueAt } from "../../../validation/values";
 import { fieldProblems, only, type Rule } from "./rules";
 
 const OLD = "io.containerd.grpc.v1.cri";

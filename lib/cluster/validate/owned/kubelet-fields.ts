@@ -1,7 +1,9 @@
 // The fields of KubeletConfiguration v1beta1 up to Kubernetes 1.37, by type. The kubelet passes over a misspelt field
 // without a word, and does not start with one of the wrong type. Other names are let through, for later versions.
-import { isMap, type Problem, typeName, UNKNOWN } from "../../../validation/problems";
-import { entriesOf } from "../../../validation/plain-data";
+
+import type { Problem } from "../../../validation/problems";
+import { typeName } from "../../../validation/problems";
+import { entriesOf, isMap, UNKNOWN } from "../../../validation/values";
 
 const NAMES_BY_TYPE = {
   "true or false": `cgroupsPerQOS cpuCFSQuota enableContentionProfiling enableControllerAttachDetach enableDebugFlagsHandler

@@ -1,5 +1,7 @@
 // The kubelet's flags and fields that the package sets or relies on. model/followed-settings.ts has those that it follows.
-import { type Problem, under, valueAt } from "../../../validation/problems";
+import type { Problem } from "../../../validation/problems";
+import { under } from "../../../validation/problems";
+import { valueAt } from "../../../validation/values";
 import { kubeletFieldProblems } from "./kubelet-fields";
 import { argumentMayBe, fieldProblems, flagProblems, isFalse, only, type Rule } from "./rules";
 

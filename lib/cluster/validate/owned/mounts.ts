@@ -1,6 +1,9 @@
 // A static pod sees only the machine's folders that are mounted in it.
-import { type Problem, quoted, UNKNOWN, valueAt } from "../../../validation/problems";
-import { itemsOf } from "../../../validation/plain-data";
+
+import type { Problem } from "../../../validation/problems";
+import { quoted } from "../../../validation/problems";
+import { itemsOf, UNKNOWN, valueAt } from "../../../validation/values";
+import { DEFAULTS } from "../../plan/defaults";
 import { flagsIn } from "./rules";
 
 /** What kubeadm mounts in the API server, read-only. */
@@ -39,7 +42,10 @@ function mountsOf(pod: unknown): { path: string; readOnly: boolean }[] | undefin
   if (volumes === UNKNOWN || valueAt(pod, ["patch"]) !== undefined || own.some(({ path }) => typeof path !== "string"))
     return undefined;
   return [
-    ...own.map(({ path, readOnly = true }) => ({ path: String(path).replace(/\/$/, ""), readOnly: readOnly === true })),
+    ...own.map(({ path, readOnly = DEFAULTS.readOnly }) => ({
+      path: String(path).replace(/\/$/, ""),
+      readOnly: readOnly === true,
+    })),
     ...GIVEN.map((path) => ({ path, readOnly: true })),
   ].sort((a, b) => b.path.length - a.path.length);
 }

@@ -1,6 +1,8 @@
 // The form of the tables in this folder, which say what the package sets or relies on. docs/owned-settings.md shows them.
-import { type Problem, quoted, UNKNOWN, valueAt } from "../../../validation/problems";
-import { itemsOf } from "../../../validation/plain-data";
+
+import type { Problem } from "../../../validation/problems";
+import { quoted } from "../../../validation/problems";
+import { itemsOf, UNKNOWN, valueAt } from "../../../validation/values";
 
 export interface Rule {
   /** Flags, or the dotted paths of fields. */

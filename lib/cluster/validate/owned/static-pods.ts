@@ -1,7 +1,9 @@
 // The flags of the API server, controller manager, scheduler and etcd that the package relies on.
+
+import type { Problem } from "../../../validation/problems";
+import { under } from "../../../validation/problems";
+import { entriesOf, isMap, UNKNOWN, valueAt } from "../../../validation/values";
 import { DEFAULTS } from "../../plan/defaults";
-import { isMap, type Problem, UNKNOWN, under, valueAt } from "../../../validation/problems";
-import { entriesOf } from "../../../validation/plain-data";
 import { argumentMayBe, flagProblems, isFalse, only, type Rule } from "./rules";
 
 const EVERYWHERE = ["0.0.0.0", "::"];

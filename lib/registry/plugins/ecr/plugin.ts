@@ -1,7 +1,9 @@
 import * as z from "zod";
+import type { Resolved } from "../../../pulumi/resolved";
 import { mapOf, secretFormat, whyNotLine } from "../../../validation/formats";
-import { isMap, type Problem, problemsOf, UNKNOWN } from "../../../validation/problems";
-import type { Resolved } from "../../../cluster/args/resolved";
+import type { Problem } from "../../../validation/problems";
+import { problemsOf } from "../../../validation/problems";
+import { isMap, UNKNOWN } from "../../../validation/values";
 import type { CredentialPlugin } from "../credential-plugin";
 import type { EcrAuth } from "./args";
 import { parseEcrHost } from "./hosts";

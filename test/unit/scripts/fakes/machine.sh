@@ -29,7 +29,9 @@ recorded wipe_machine reset_kubernetes stop_units remove_pods
 failing answers
 sleep() { SECONDS=$((SECONDS + 30)); }
 timeout() { "${@:2}"; }
-cluster_id() { cat "$1"; }
+# A CA's file holds KEY, or KEY/SERIAL for another certificate of that key.
+digest_of_ca() { cat "$PKI/ca.crt"; }
+digest_of_ca_key() { cut -d/ -f1 "$PKI/ca.crt"; }
 
 # joined NAME [MARKER_KEY VALUE...] makes this machine that member.
 joined() {

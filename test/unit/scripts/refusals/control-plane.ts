@@ -1,21 +1,21 @@
 import { table } from "./table";
 
 const MEMBER = "joined cp1; members cp1 cp2 cp3; succeeding show_static_pod_log";
-const INIT = `${MEMBER}; mark state blank; OFFLINE="" API_ENDPOINT=api:6443
-  succeeding install_node write_encryption_key run_kubeadm update_proxy api_answers static_pod_is_healthy become_fresh_member`;
+const INIT = `${MEMBER}; mark state blank; OFFLINE=() API_ENDPOINT=api:6443
+  succeeding install_node write_encryption_key run_kubeadm start_endpoint api_answers static_pod_is_healthy become_fresh_member`;
 const JOIN = `${MEMBER}; mark state blank; API_SERVERS=(192.0.2.11 192.0.2.12); failing was_unlisted
-  succeeding install_node run_kubeadm update_proxy await_api delete_own_node sign_discovery sign_kubelet write_pki
+  succeeding install_node run_kubeadm start_endpoint await_api delete_own_node sign_discovery sign_kubelet write_pki
   succeeding join_while_wanted become_member static_pod_is_healthy`;
 /** The new manifests are in the folder `new`. Once the old ones are back, all is well again. */
 const RESTART = `${MEMBER}; set_pending etcd; succeeding crictl containers_of has_stopped is_ready_to_kubelet
   for pod in etcd kube-{apiserver,controller-manager,scheduler}; do file $MANIFESTS/$pod.yaml old; file new/$pod.yaml new; done
   is_old() { [[ $(<$MANIFESTS/$1.yaml) == old ]]; }; succeeding static_pod_is_healthy`;
-const RECOVERY = `${MEMBER}; PROVIDER_ID=""; succeeding install_node update_proxy lift_own_fence renew_own_node become_member`;
+const RECOVERY = `${MEMBER}; PROVIDER_ID=""; succeeding install_node start_endpoint lift_own_fence renew_own_node become_member`;
 
 // biome-ignore format: a row to a line or two
 export const controlPlane = [
   ...table("control-plane", INIT, "make_cluster",
-    ["a new cluster while a machine is offline", "OFFLINE=cp2", "OFFLINE=''", "no listed machine holds the cluster, but cp2 is offline and might"],
+    ["a new cluster while a machine is offline", "OFFLINE=(cp2)", "OFFLINE=()", "no listed machine holds the cluster, but cp2 is offline and might"],
     ["a machine that began to join", "mark state joining", "mark state initializing", "this machine began to join a cluster that no listed machine holds"],
     ["an endpoint that does not lead here", "failing api_answers", "succeeding api_answers", "the API server runs, but api:6443 does not lead to it"],
     ["a failed init, by its broken pod",
@@ -55,16 +55,16 @@ export const controlPlane = [
   ...table("control-plane", `${MEMBER}; succeeding renew_expired_certificates any_certificate renew_certificates_if_due restart_in_place`, "renew_on_schedule",
     ["a renewal without the lock in etcd", "failing etcd_at", "printing etcd_at held", "another node has been renewing its certificates"],
   ),
-  ...table("operator", `${MEMBER}; pack_backup() { file "$1/archive"; }`, "step_backup",
+  ...table("cli", `${MEMBER}; pack_backup() { file "$1/archive"; }`, "step_backup",
     ["a machine that has not joined", "mark state joining", "mark state member", "the machine is not a member of this cluster"],
     ["a member of another cluster", "CLUSTER_ID=other", 'file "$PKI/ca.crt" other', "the machine is not a member of this cluster"],
     ["a backup that is not whole", "failing pack_backup", 'pack_backup() { file "$1/archive"; }', "the etcd backup failed. The older ones are as they were"],
   ),
-  ...table("operator", `${RECOVERY}; file $RESTORE.tar.gz; succeeding tar; printing etcdutl '"Revision" : 5'`, "step_unpack",
+  ...table("cli", `${RECOVERY}; file $RESTORE.tar.gz; succeeding tar; printing etcdutl '"Revision" : 5'`, "step_unpack",
     ["a damaged archive", "failing tar", "succeeding tar", "the snapshot cannot be restored"],
     ["a damaged snapshot", "failing etcdutl", `printing etcdutl '"Revision" : 5'`, "the snapshot cannot be restored"],
   ),
-  ...table("operator", `${RECOVERY}; mkdir -p $RESTORE/etcd/member`, "step_restore",
+  ...table("cli", `${RECOVERY}; mkdir -p $RESTORE/etcd/member; file $RESTORE/cluster ours`, "step_restore",
     ["a control plane that does not start", "failing run_kubeadm kill", "succeeding run_kubeadm", "kubeadm could not start the restored control plane"],
   ),
 ];

@@ -1,7 +1,7 @@
 import { table } from "./table";
 
 const JOIN = `joined w1 state blank; API_SERVERS=() CA_CERTIFICATE=ca; file $STATE/token
-  succeeding install_node update_proxy await_api write_discovery run_kubeadm become_fresh_member set_backends`;
+  succeeding install_node start_endpoint await_api write_discovery run_kubeadm become_fresh_member set_api_servers`;
 const DOWNLOAD = `ARCH=amd64; declare -A DOWNLOADS=([amd64/tool]="1 file https://me:secret@mirror.example/tool sums")
   PUBLISHED=$(echo program | sha256sum | cut -c1-64) SERVED=program
   curl() { if grep -q sums; then echo $PUBLISHED; else echo $SERVED; fi >"\${*: -1}"; }`;
@@ -33,7 +33,7 @@ export const node = [
     ["a registry's rate limit", "crictl() { echo '429 Too Many Requests' >&2; false; }", "succeeding crictl", "It limits how often one address may pull"],
     ["a registry's unknown CA", "crictl() { echo 'tls: x509: unknown authority' >&2; false; }", "succeeding crictl", "Its certificate is not trusted"],
     ["a registry out of reach", "crictl() { echo 'dial tcp: i/o timeout' >&2; false; }", "succeeding crictl", "The machine does not reach it"],
-    ["a plugin that gets no token", "PLUGIN_FOR[r.example]=plugin; failing with_proxy", "with_proxy() { cat; }", "the credential plugin got no token for r.example"],
+    ["a plugin that gets no token", "PLUGIN_FOR[r.example]=plugin; failing with_http_proxy", "with_http_proxy() { cat; }", "the credential plugin got no token for r.example"],
   ),
   ...table("worker", SERVICE("containerd"), "update_containerd",
     ["a containerd that does not start", "restart_and_wait() { is_old; }", "succeeding restart_and_wait", "containerd does not start with its new settings. The change was rolled back on this node."],
@@ -42,8 +42,8 @@ export const node = [
   ...table("worker", SERVICE("kubelet"), "update_kubelet",
     ["a kubelet that exits again", "failing kubelet_stays_up", "succeeding kubelet_stays_up", "kubelet does not start with its new settings. The change was rolled back on this node."],
   ),
-  ...table("worker", "joined w1; PROXY_IMAGE=haproxy API_PORT=7443; succeeding unpack_proxy write_backends systemctl", "update_proxy",
-    ["a proxy that does not listen", "", "succeeding answers", "the API proxy does not listen on 127.0.0.1:7443"],
+  ...table("worker", "joined w1; PROXY_IMAGE=haproxy API_PORT=7443; succeeding unpack_loopback write_backends systemctl", "start_endpoint",
+    ["a proxy that does not listen", "", "succeeding answers", "the loopback proxy does not listen on 127.0.0.1:7443"],
   ),
   ...table("worker", "mkdir $ROOT/run/cloud-init", "await_first_boot",
     ["a first boot that does not end", "cloud-init() { return 124; }", "failing cloud-init", "gave up after 600 s waiting for cloud-init"],
@@ -61,7 +61,9 @@ export const node = [
   ...table("control-plane", FOUND, "report_found",
     ["to adopt a cluster that cannot be read", "failing kube", "succeeding kube", "cannot be adopted, because its configuration cannot be read"],
     ["to adopt a cluster with external etcd", "rm $MANIFESTS/etcd.yaml", "file $MANIFESTS/etcd.yaml", "the machine has no etcd.yaml"],
-    ["to adopt a control-plane node as a worker", "ROLE=worker", "rm $MANIFESTS/kube-apiserver.yaml", "this is a control-plane node"],
+  ),
+  ...table("worker", FOUND, "report_found",
+    ["to adopt a control-plane node as a worker", "", "rm $MANIFESTS/kube-apiserver.yaml", "this is a control-plane node"],
   ),
   ...table("worker", "echo text | stage files $CONFIG/a 600", "apply_group files",
     ["a file in a folder's place", "mkdir $CONFIG/a", "mv $CONFIG/{a,b}; ln -s b $CONFIG/a", "/a is a folder, so a file cannot be put there"],

@@ -1,0 +1,106 @@
+// The companion command's steps on machines. Each brings all its code, and takes only the settings from the machine.
+
+import { PROOF_SCRIPTS } from "../cluster/membership/scripts";
+import { installedScript, STATE } from "../cluster/node/files";
+import { nodeScripts } from "../cluster/node/scripts";
+import type { Answer, Fields } from "../cluster/shell/answer";
+import { converted, optionalText, requiredText, rowsOf, textList, yesOrNo } from "../cluster/shell/answer";
+import type { ShellProgram, Variables } from "../cluster/shell/program";
+import { inputWithText } from "../cluster/shell/program";
+import { programText, scriptText } from "../cluster/shell/scripts";
+import { stepInput } from "../cluster/shell/variables";
+import { quote } from "../text/shell-quote";
+
+/** A control-plane node's scripts have all that the command needs on a worker too. */
+const SCRIPTS = [
+  ...nodeScripts("control-plane"),
+  ...["cluster/records/node-settings", ...PROOF_SCRIPTS],
+  ...["nodes", "availability", "provider-ids", "fences"].map((name) => `cluster/membership/${name}`),
+  ...["member", "status", "backup", "restore", "defragment", "network"].map((name) => `cli/scripts/${name}`),
+];
+
+function cliProgram<Input, F extends Fields>(
+  entry: string,
+  variables: Variables<Input>,
+  answer: F,
+): ShellProgram<Input, F> {
+  return { entry, scripts: SCRIPTS, variables, readsNodeSettings: true, answer };
+}
+
+interface InCluster {
+  clusterId: string;
+}
+
+const IN_CLUSTER: Variables<InCluster> = { CLUSTER_ID: ({ clusterId }) => clusterId };
+const NO_VARIABLES: Variables<undefined> = {};
+const optionalNumber = converted(optionalText, (text) => (text ? Number(text) : undefined));
+
+/** A machine that was never prepared under this name has the state "unprepared". */
+const MACHINE = { state: requiredText, address: optionalText, cluster: optionalText };
+
+export const STATUS = cliProgram("step_status", NO_VARIABLES, {
+  ...MACHINE,
+  /** The status of the Node's Ready condition, or "absent". It is not reported if the API does not answer. */
+  ready: optionalText,
+  cordoned: yesOrNo,
+  kubelet: optionalText,
+  /** A run has staged settings, and has not applied them. */
+  unapplied: yesOrNo,
+  differs: textList,
+  stopped: textList,
+  failed: textList,
+  certificate: rowsOf("secondsLeft", "secondsOfLife", "file"),
+  resolver: textList,
+  mtu: optionalNumber,
+  staleRange: textList,
+  clock: optionalNumber,
+  /** The rest is from control-plane nodes. These are the addresses of etcd's members. */
+  member: textList,
+  unhealthy: textList,
+  etcd: optionalText,
+  etcdSize: rowsOf("bytes", "bytesInUse", "quotaBytes"),
+  alarm: textList,
+  leaving: textList,
+  backupAge: converted(textList, (ages) => ages.map(Number)),
+});
+export type StatusReport = Answer<typeof STATUS.answer>;
+
+export const PROVE_NETWORK = cliProgram("step_prove_network", IN_CLUSTER, { fault: textList, doubt: textList });
+export const BACKUP = cliProgram("step_backup", IN_CLUSTER, { archive: requiredText });
+
+export const DEFRAGMENT = cliProgram(
+  "step_defragment",
+  { ...IN_CLUSTER, IS_LAST: ({ isLast }: InCluster & { isLast: boolean }) => isLast },
+  { before: converted(requiredText, Number), after: converted(requiredText, Number) },
+);
+
+/** The steps of `restore`, in their order. */
+export const LOOK = cliProgram("step_look", NO_VARIABLES, { ...MACHINE, version: optionalText });
+export type LookReport = Answer<typeof LOOK.answer>;
+export const UNPACK = cliProgram("step_unpack", NO_VARIABLES, {});
+export const STAND_DOWN = cliProgram("step_stand_down", NO_VARIABLES, { kept: optionalText });
+export const RESTORE = cliProgram("step_restore", NO_VARIABLES, {});
+export const LEARN_API_SERVER = cliProgram(
+  "step_learn_api_server",
+  { ...IN_CLUSTER, ADDRESS: ({ address }: InCluster & { address?: string }) => address },
+  {},
+);
+
+export function cliInput<Input>(program: ShellProgram<Input>, nodeName: string, input: Input): string {
+  const installed = installedScript(nodeName);
+  const statusIfUnprepared = "state" in program.answer ? 0 : 1;
+  const text = [
+    programText(program.scripts),
+    `[ -f ${installed} ] || { echo state=unprepared; exit ${statusIfUnprepared}; }`,
+    `eval "$(stored_settings ${installed})"`,
+    "require_known_settings",
+  ];
+  return inputWithText(program, text.join("\n"), nodeName, input);
+}
+
+export function readFileInput(nodeName: string, path: string): string {
+  return stepInput({ NODE_NAME: nodeName }, scriptText("cluster/shell/sudo"), `cat ${quote(path)}`);
+}
+
+/** The SSH command that stores its stdin where `step_unpack` looks for it. */
+export const RECEIVE_ARCHIVE = `bash -c '$( ((EUID == 0)) || echo sudo -n) dd status=none of=${STATE}/restore.tar.gz'`;

@@ -1,0 +1,106 @@
+# What `pulumi-kubeadm status` asks of a machine. It changes nothing.
+
+# damaged_programs FOLDER
+damaged_programs() (
+  cd "$1" || return 0
+  if files_are_unchanged; then return; fi
+  { sha256sum --check .sha256 || true; } | sed -n "s|^\\(.*\\): FAILED.*|$1/\\1|p"
+)
+
+report_drift() {
+  local group folder manifest unit
+  for group in "$STAGE"/*/; do
+    group=${group%/}
+    [[ ${group##*/} == maintenance ]] || changed_paths "${group##*/}" | report_lines differs
+  done
+  for folder in "$PROGRAMS"/*/.sha256; do
+    damaged_programs "${folder%/*}" | report_lines differs
+  done
+  for manifest in "$STATE"/manifests/*.yaml; do
+    same_text "$manifest" "$MANIFESTS/${manifest##*/}" || report differs "$MANIFESTS/${manifest##*/}"
+  done
+  for unit in containerd kubelet $(endpoint_units) "${TIMERS[@]}"; do
+    systemctl -q is-active "$unit" || report stopped "$unit"
+  done
+  for unit in "${TIMERS[@]}"; do
+    [[ $unit =~ -(renew|backup|defragment)\.timer$ ]] || continue
+    if systemctl -q is-failed "${unit%.timer}"; then report failed "${unit%.timer}"; fi
+  done
+}
+
+report_node() {
+  local answer ready note cordoned fields='{.status.conditions[?(@.type=="Ready")].status}|{.metadata.annotations.pulumi-kubeadm/cordoned}|{.spec.unschedulable}'
+  if answer=$(kube_once --request-timeout="$(scaled 5)s" get node "$NODE_NAME" --ignore-not-found -o "jsonpath=$fields"); then
+    IFS='|' read -r ready note cordoned <<<"$answer"
+    report ready "${ready:-absent}"
+    if [[ $note == true && $cordoned == true ]]; then report cordoned yes; fi
+  fi
+  report kubelet "$(limited 10 /usr/local/bin/kubelet --version | sed 's/.* v//')"
+}
+
+# A node that is being removed is in no list any more, so only the cluster can tell of it.
+report_unfinished_removals() {
+  local name names
+  names=$(kube_once --kubeconfig /etc/kubernetes/admin.conf --request-timeout="$(scaled 5)s" get nodes \
+    -o 'jsonpath={.items[?(@.metadata.annotations.pulumi-kubeadm/cordoned=="removal")].metadata.name}') || return 0
+  for name in $names; do report leaving "$name"; done
+}
+
+report_etcd() {
+  local address alarm pod
+  if read_members; then
+    for address in "${!MEMBER_ID[@]}"; do report member "$address"; done
+  fi
+  for pod in "${STATIC_PODS[@]}"; do static_pod_is_healthy "$pod" || report unhealthy "$pod"; done
+  etcd_answers || return 0
+  report_row etcdSize "bytes=${OWN_ETCD[DBSize]}" "bytesInUse=${OWN_ETCD[DBSizeInUse]}" "quotaBytes=$(etcd_quota)"
+  for alarm in $(etcd_alarms); do report alarm "$alarm"; done
+  if [[ ${OWN_ETCD[IsLearner]} == true ]]; then
+    report etcd learner
+  elif [[ ${OWN_ETCD[Leader]} == "${OWN_ETCD[MemberID]}" ]]; then
+    report etcd leader
+  else
+    report etcd follower
+  fi
+}
+
+report_certificates() {
+  local file end files=("$(kubelet_pki)"/kubelet-*-current.pem "$PKI"/*.crt "$PKI"/etcd/*.crt)
+  for file in "${files[@]}"; do
+    end=$(certificate_time "$file" end)
+    report_row certificate "secondsLeft=$((end - $(date +%s)))" "secondsOfLife=$((end - $(certificate_time "$file" start)))" "file=$file"
+  done
+}
+
+# What `prepare` checks of a new machine can go wrong later too.
+report_site() {
+  local fault
+  fault=$(resolver_fault)
+  [[ -z $fault ]] || is_waived Resolver || report resolver "$fault $RESOLVER_CURE"
+  report_pod_network
+}
+
+report_control_plane() {
+  local archive
+  report_etcd
+  report_unfinished_removals
+  for archive in "$BACKUPS"/*.tar.gz; do report backupAge $(($(date +%s) - $(stat -c %Y "$archive"))); done
+}
+
+step_status() {
+  begin_unlogged status
+  use_stage
+  read_marker
+  report state "${MARKER[state]}"
+  is_state member || return 0
+  report cluster "$(cluster_id)"
+  report address "${MARKER[ip]}"
+  report_node
+  if stage_is_unapplied; then report unapplied yes; fi
+  report_drift
+  report_certificates
+  report_site
+  [[ $ROLE == worker ]] || report_control_plane
+  # Last, since it is compared with the time at which the answer arrives.
+  is_waived Clock || report clock "$(date +%s)"
+}

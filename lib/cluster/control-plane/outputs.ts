@@ -1,0 +1,86 @@
+// From what a ControlPlane's steps have reported to its outputs.
+
+import * as pulumi from "@pulumi/pulumi";
+import { DEFAULT_PORT } from "../../ssh/address";
+import { cleanSsh } from "../../ssh/login";
+import type { ClusterMember, ClusterOutputs } from "../args/cluster";
+import type { NodeStatus } from "../args/node";
+import type { NodeComponent } from "../component";
+import type { Lifetime } from "../lifetime";
+import type { ClusterSettings } from "../plan/plan";
+import { CLUSTER_SETTINGS } from "../plan/plan";
+import { readAnswer } from "../shell/answer";
+import { targetsByName } from "../steps/init/resource";
+import type { Facts } from "../steps/prepare/facts";
+import type { PrepareSteps } from "../steps/prepare/resource";
+import { ADMIN_ANSWER } from "../steps/settle/program";
+import { CLUSTER_SCHEMA_VERSION } from "../validate/worker-pool";
+import { kubeconfig } from "./kubeconfig";
+import type { ControlPlaneSteps } from "./lifecycle";
+
+export interface ControlPlaneOutputs {
+  cluster: ClusterOutputs;
+  nodes: pulumi.Output<Record<string, NodeStatus>>;
+  kubeconfig: pulumi.Output<string>;
+  pauseImage: pulumi.Output<string>;
+  certificatesExpireAt: pulumi.Output<string>;
+}
+
+/** The listed machines, some of which may have yet to join. */
+function listedMachines(prepared: PrepareSteps): pulumi.Output<Record<string, ClusterMember>> {
+  const machines = pulumi.all([targetsByName(prepared), prepared.facts]).apply(([targets, facts]) => {
+    const entries = Object.entries(targets).map(([name, { host, ssh }]) => {
+      const { port = DEFAULT_PORT, hostKey } = cleanSsh(ssh);
+      return [name, { host, port, ...(hostKey && { hostKey }), nodeIP: facts[name]?.nodeIP }];
+    });
+    return Object.fromEntries(entries) as Record<string, ClusterMember>;
+  });
+  return pulumi.unsecret(machines);
+}
+
+export function controlPlaneOutputs(
+  component: NodeComponent,
+  settings: pulumi.Output<ClusterSettings>,
+  { prepared, init, outcome }: ControlPlaneSteps,
+): ControlPlaneOutputs {
+  // Returned from an `apply`, the value would bring its dependencies only in an update, and `pulumi up --plan` would fail.
+  const onceSettled = <T>(value: pulumi.Output<T>): pulumi.Output<T> =>
+    pulumi.all([value, outcome.nodes]).apply(([known]) => known as T);
+  const members = onceSettled(listedMachines(prepared));
+  const admin = outcome.printed.apply((stdout) => readAnswer(ADMIN_ANSWER, stdout));
+  const cluster = {
+    ...Object.fromEntries(CLUSTER_SETTINGS.map((field) => [field, settings[field]])),
+    schemaVersion: pulumi.output(CLUSTER_SCHEMA_VERSION),
+    id: init.identity.cluster,
+    caCertificate: init.identity.caCertificate,
+    settled: onceSettled(settings.version),
+    members,
+  } as ClusterOutputs;
+  return {
+    cluster,
+    nodes: outcome.nodes,
+    kubeconfig: pulumi
+      .all([component.plan, members, init.identity.caCertificate, admin])
+      .apply(([plan, members, ca, admin]) =>
+        kubeconfig(plan, (Object.values(members)[0] as ClusterMember).host, ca, admin),
+      ),
+    pauseImage: pulumi.unsecret(
+      onceSettled(prepared.facts).apply((facts) => (Object.values(facts)[0] as Facts).pauseImage),
+    ),
+    certificatesExpireAt: pulumi.unsecret(admin.apply(({ expiry }) => expiry.toSorted()[0] as string)),
+  };
+}
+
+/** What pools and ingresses in the same program learn of the control plane. */
+export function lifetimeOf({ claim, prepared, init, converged, departed }: ControlPlaneSteps): Lifetime {
+  return {
+    init: init.resource,
+    claim: pulumi.unsecret(claim.ownership.claim),
+    run: {
+      machines: listedMachines(prepared),
+      member: pulumi.unsecret(init.member.name),
+      converged,
+      settled: departed,
+    },
+  };
+}

@@ -1,0 +1,123 @@
+# What `admit` does for the control plane alone. worker.sh has the same role_ functions.
+
+# live_setting KEY, from the settings that kubeadm keeps in the cluster.
+live_setting() {
+  [[ -f $WORK/live ]] || kubeadm_settings >"$WORK/live"
+  kubeadm_setting "$1" <"$WORK/live"
+}
+
+# is_unset_endpoint KEY VALUE. An adopted cluster may have no endpoint on record yet.
+is_unset_endpoint() { [[ $1 == controlPlaneEndpoint && -z $2 ]]; }
+
+# FIXED maps kubeadm's name for each setting that cannot change to "ARGUMENT VALUE".
+check_fixed_settings() {
+  local key live encrypted=no
+  for key in "${!FIXED[@]}"; do
+    live=$(live_setting "$key")
+    [[ $live == "${FIXED[$key]#* }" ]] || is_unset_endpoint "$key" "$live" ||
+      problem "${FIXED[$key]%% *} is fixed for the life of a cluster. This one has \"$live\", and the program would make it \"${FIXED[$key]#* }\". Change it back, or make a new cluster." "$COMPONENT"
+  done
+  live=${LEDGER[pod-network]:-$POD_NETWORK_NAME}
+  [[ $live == "$POD_NETWORK_NAME" ]] ||
+    problem "podNetwork is fixed for the life of a cluster, since a change would cut off every running pod. This one has \"$live\". Change it back." "$COMPONENT"
+  LEDGER[pod-network]=$live
+  [[ ! -f $PKI/encryption.yaml ]] || encrypted=yes
+  [[ $encrypted == "$ENCRYPT_SECRETS" ]] || problem "encryptSecrets is fixed for the life of a cluster. Change it back." "$COMPONENT"
+}
+
+check_cluster_version() {
+  local live name
+  live=$(live_setting kubernetesVersion)
+  live=${live#v}
+  [[ $live != "$VERSION" ]] || return 0
+  if is_older "$VERSION" "$live"; then
+    problem "the cluster runs $live, and Kubernetes cannot go back to $VERSION. Set version to $live or later." "$COMPONENT"
+  elif (($(minor_of "$VERSION") > $(minor_of "$live") + 1)); then
+    problem "the cluster runs $live, and $VERSION skips a minor version. Go to 1.$(($(minor_of "$live") + 1)) first." "$COMPONENT"
+  fi
+  ((${#OFFLINE[@]} == 0)) || problem "the cluster cannot be upgraded while ${OFFLINE[*]} is offline. Bring it back or replace it first." "$COMPONENT"
+  for name in "${!HAS_NODE[@]}"; do
+    (($(minor_of "$VERSION") - $(minor_of "${NODE[$name/version]}") <= 3)) ||
+      problem "it runs ${NODE[$name/version]}, more than three minor versions behind $VERSION. Upgrade its pool first." "$name"
+  done
+}
+
+endpoint_leads_only_to() { [[ $(getent ahosts "$API_HOST" | cut -d' ' -f1 | sort -u) == "${ENTRY[$1/address]}" ]]; }
+
+check_not_endpoint() {
+  endpoint_leads_only_to "$1" || return 0
+  if address_is_taken "$1"; then return; fi
+  problem "controlPlaneEndpoint leads to this machine alone, so every node would lose the API with it. Point $API_HOST at the machines that stay first." "$1"
+}
+
+# Where another machine has the address, one try is enough: it only has to show that the facts are wrong.
+member_is_down() {
+  local address=${ENTRY[$1/address]}
+  [[ -n ${MEMBER_ID[$address]:-} ]] || return 0
+  if address_is_taken "$1"; then
+    ! etcd_is_healthy "$address"
+  elif ! is_leaving "$1"; then
+    etcd_stays_down "$address"
+  else
+    etcd_is_down "$address"
+  fi
+}
+
+# A member whose etcd is down but whose kubelet runs still has pods, and is drained like a live one.
+plan_departure() {
+  check_not_endpoint "$1"
+  if ! member_is_down "$1"; then
+    if is_listed "$1"; then
+      problem "a running control-plane member has this name, at ${ENTRY[$1/address]}. Give the new machine a new name: then it joins before the old one leaves." "$1"
+    fi
+  elif is_dead "$1" || ! answers "${ENTRY[$1/address]}" 10250; then
+    DEAD+=("$1")
+  else
+    REPLACED+=("$1")
+  fi
+}
+
+lacks_etcd_member() { [[ -z ${MEMBER_ID[${ADDRESS_OF[$1]}]:-} ]]; }
+has_to_join() { is_replaced "$1" || lacks_etcd_member "$1" || is_stranger "$1"; }
+
+# One that was never in service is a join that was cut off, which `join` clears away.
+is_missed_by_etcd() { has_been_in_service "$1" && member_is_down "$1"; }
+
+role_plan_changes() {
+  local name down=() newcomers=() leaving=()
+  check_fixed_settings
+  check_cluster_version
+  # An adopted cluster's add-ons have been found to be as the program describes them.
+  LEDGER["add-ons"]=${LEDGER[add-ons]:-$ADOPTED_ADD_ONS}
+  await_quorum
+  for name in "${!OWNED[@]}"; do
+    if is_leaving "$name"; then
+      leaving+=("$name")
+      plan_departure "$name"
+    fi
+  done
+  for name in "${NODES[@]}"; do
+    if has_to_join "$name"; then newcomers+=("$name"); fi
+  done
+  ((${#newcomers[@]} + ${#leaving[@]})) || return 0
+  for name in "${!OWNED[@]}"; do
+    if ! has "$name" "${leaving[@]}" "${newcomers[@]}" && is_missed_by_etcd "$name"; then down+=("$name"); fi
+  done
+  ((${#down[@]})) || return 0
+  if ((${#newcomers[@]})); then
+    problem "etcd takes no new member while one is down, and ${down[*]} is. Bring it back or take it out of nodes, then ${newcomers[*]} can join." "$COMPONENT"
+  elif ! is_majority $((${#NODES[@]} + ${#OFFLINE[@]} - ${#down[@]})) $((${#NODES[@]} + ${#OFFLINE[@]})); then
+    problem "without ${leaving[*]}, etcd would have no quorum, because ${down[*]} is down. Bring it back or take it out of nodes." "$COMPONENT"
+  fi
+}
+
+role_record_machine() { :; }
+role_open_the_way() { :; }
+
+# Control-plane nodes join with the cluster's PKI, and need no token.
+role_report_admission() {
+  local name
+  for name in "${SHARED_PKI[@]}"; do
+    [[ ! -f $PKI/$name ]] || report_row pki "name=$name" "base64=$(base64 -w0 "$PKI/$name")"
+  done
+}

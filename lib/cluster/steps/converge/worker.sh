@@ -1,0 +1,19 @@
+# What `converge` does on a worker alone. control-plane.sh has the same role_ functions.
+
+# A worker's `join` comes before its `converge`.
+role_leaves_it_to_join() { false; }
+
+role_plan() { :; }
+
+role_drain() {
+  set_pending drain
+  await_room
+  drain "$NODE_NAME"
+}
+
+role_update() {
+  update_group files true
+  update_group kubeadm true
+}
+
+role_await_health() { :; }

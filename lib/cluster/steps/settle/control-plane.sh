@@ -1,0 +1,31 @@
+# What `settle` does for the control plane alone. worker.sh has the same role_ functions.
+
+# Asks each member's API server, since the facts from `prepare` are older than any renewal in this run.
+report_expiry() {
+  local name end
+  for name in "${NODES[@]}"; do
+    end=$(limited 5 openssl s_client -connect "$(url_host "${ADDRESS_OF[$name]}"):6443" 2>/dev/null | openssl x509 -noout -enddate) || continue
+    report expiry "$(date -ud "${end#*=}" +%FT%TZ)"
+  done
+  for name in ca front-proxy-ca etcd/ca apiserver-kubelet-client etcd/peer; do
+    end=$(openssl x509 -in "$PKI/$name.crt" -noout -enddate)
+    report expiry "$(date -ud "${end#*=}" +%FT%TZ)"
+  done
+}
+
+role_update_cluster() { update_add_ons; }
+role_before_nodes_are_ready() { if dns_can_spread; then update_dns; fi; }
+role_once_nodes_are_ready() { update_dns; }
+
+dns_should_run_by_now() { [[ $DNS == yes && $DNS_CAN_RUN == yes ]] && cluster_has_our_pod_network; }
+
+role_finish() {
+  local name digests=()
+  if dns_should_run_by_now && ! dns_runs_in_pools; then
+    await 300 "CoreDNS to run" "See: kubectl -n kube-system describe pods -l k8s-app=kube-dns" dns_answers
+  fi
+  for name in "${!ADD_ON_DIGEST[@]}"; do digests+=("$name:${ADD_ON_DIGEST[$name]}"); done
+  LEDGER["add-ons"]=${digests[*]}
+  report_admin
+  report_expiry
+}

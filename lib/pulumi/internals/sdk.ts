@@ -1,0 +1,60 @@
+// Every use of a part of Pulumi's SDK or engine that is not documented, but for the marks in marks.ts.
+// Check these first when a new version of Pulumi breaks the package.
+import * as pulumi from "@pulumi/pulumi";
+
+/** The SDK's own value for what a preview does not know. It is exported, but not in the SDK's types. */
+export const UNKNOWN_TO_PULUMI = (pulumi as unknown as { unknown: never }).unknown;
+
+/** What an Output holds, also in a preview, where `apply` never runs on a value that is partly unknown. */
+export async function openOutput(output: pulumi.Output<unknown>): Promise<{ value: unknown; isKnown: boolean }> {
+  const state = output as unknown as { isKnown: Promise<boolean>; promise(withUnknowns: boolean): Promise<unknown> };
+  const [value, isKnown] = await Promise.all([state.promise(true), state.isKnown]);
+  return { value, isKnown };
+}
+
+/** An error that the SDK prints once and as it is. */
+export function plainError(resource: pulumi.Resource, message: string): Error {
+  const error = new pulumi.ResourceError(message, resource, true);
+  // The SDK prints the stack of any error that comes after the program's own code has ended.
+  error.stack = undefined;
+  // The SDK would prefix the message once for each input that waited for it.
+  Object.defineProperty(error, "message", { get: () => message, set: () => {} });
+  return error;
+}
+
+/**
+ * A promise with the same outcome, which V8 does not see as waiting for `work`. Pulumi keeps V8's debugger on, and at a
+ * throw that follows every path through the promises that wait, which in a graph of Outputs takes minutes and gigabytes.
+ */
+export function detachedPromise<T>(work: Promise<T>): Promise<T> {
+  return new Promise((resolve) => {
+    const settle = (): void => resolve(work);
+    work.then(settle, settle);
+  });
+}
+
+/**
+ * Makes a resource without the stack traces that the SDK takes for every property, which serve only to debug its own
+ * promises and cost a third of a large program's time. The resource's source position is taken regardless.
+ */
+export function withoutStackTraces<T>(make: () => T): T {
+  const limit = Error.stackTraceLimit;
+  Error.stackTraceLimit = 0;
+  try {
+    return make();
+  } finally {
+    Error.stackTraceLimit = limit;
+  }
+}
+
+/** An object that stands for this run of the program. A process that uses the Automation API may have many runs. */
+export function currentRun(): object | undefined {
+  return pulumi.runtime.getStackResource();
+}
+
+/** A resource's outputs as the last run left them. It rejects if the state has no such resource. */
+export async function outputsInState<T>(urn: string): Promise<T> {
+  const stackName = `${pulumi.getOrganization()}/${pulumi.getProject()}/${pulumi.getStack()}`;
+  const { outputs } = await pulumi.runtime.invoke("pulumi:pulumi:readStackResourceOutputs", { stackName });
+  return outputs[urn].outputs;
+}
