@@ -22,7 +22,7 @@ const steadyLines = (text) =>
     .split("\n")
     .map((line) =>
       line
-        .replace(/\(?\b\d[\w.]*\)?/g, "")
+        .replace(/\(?\bv?\d[\w.]*\)?/g, "")
         .replace(/\s+/g, " ")
         .trim(),
     )
