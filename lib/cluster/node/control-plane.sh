@@ -5,6 +5,7 @@ role_choose_credentials() { use_admin_credentials; }
 role_note_installed() {
   forget_restart
   note_manifests
+  link_root_kubeconfig
 }
 
 # Points ETCD_ENDPOINTS at the other control-plane nodes. False if there are none.

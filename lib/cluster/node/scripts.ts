@@ -13,7 +13,7 @@ const CONTROL_PLANE_ONLY = [
 export function nodeScripts(role: Role): string[] {
   return [
     ...["node/session", "node/file-groups", "node/trust", "node/host", "node/downloads", "node/images"],
-    ...["node/folders", "node/services", "node/install", `node/${role}`],
+    ...["node/folders", "node/services", "node/install", "node/root-kubeconfig", `node/${role}`],
     ...["endpoint/endpoint", "endpoint/loopback", "pod-network/on-node", "pod-network/flannel-range"],
     ...["records/ledger", "membership/drain", "adoption/adoption", `adoption/${role}`],
     ...["wipe/reset", "wipe/uninstall", "endpoint/leftovers", "pod-network/leftovers"],

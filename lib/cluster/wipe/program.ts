@@ -42,7 +42,14 @@ export const WIPE_ANSWER = {
 export const WIPE: ShellProgram<WipeCall> = {
   entry: "step_wipe",
   scripts: [
-    ...["node/file-groups", "node/trust", "etcd/members", "endpoint/leftovers", "pod-network/leftovers"],
+    ...[
+      "node/file-groups",
+      "node/trust",
+      "node/root-kubeconfig",
+      "etcd/members",
+      "endpoint/leftovers",
+      "pod-network/leftovers",
+    ],
     ...["wipe/reset", "wipe/uninstall", "wipe/standing", "wipe/wipe", "steps/roster/claim"],
   ].map((name) => `cluster/${name}`),
   variables: {

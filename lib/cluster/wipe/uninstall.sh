@@ -18,6 +18,7 @@ wipe_machine() {
   if has_begun_to_join; then
     mark state wiping
     reset_kubernetes
+    unlink_root_kubeconfig
   fi
   if [[ -e $STATE/applied/containerd ]]; then stop_units containerd.service; fi
   if [[ -e $STATE/made-containerd ]]; then empty_folder /var/lib/containerd; fi

@@ -81,7 +81,7 @@ export async function deploy(stack, ...items) {
 /** What a wipe must leave none of. */
 export function traces(lab, machine) {
   const paths =
-    "/etc/kubernetes /var/lib/etcd /var/lib/kubelet /var/lib/containerd/* /{etc,opt,var/lib}/pulumi-kubeadm /usr/local/bin/* /opt/cni/bin/* /etc/cni/net.d/*";
+    "/etc/kubernetes /var/lib/etcd /var/lib/kubelet /var/lib/containerd/* /{etc,opt,var/lib}/pulumi-kubeadm /usr/local/bin/* /root/.kube /opt/cni/bin/* /etc/cni/net.d/*";
   return lab.ssh(
     machine,
     `ls -d ${paths} 2>/dev/null; pgrep -l 'kube|etcd|containerd|haproxy|flannel|pause'; iptables-save | grep -E 'KUBE-|FLANNEL-'; ip -o link | grep -E 'cni0|flannel'; true`,

@@ -35,7 +35,7 @@ const PROGRAMS = {
 };
 export type Program = keyof typeof PROGRAMS;
 
-const SYSTEM_PATH = /(?<![\w}/.*-])\/(etc|var|run|opt|usr|sys|proc)\//g;
+const SYSTEM_PATH = /(?<![\w}/.*-])\/(etc|var|run|opt|usr|sys|proc|root)\//g;
 const REFUSAL = /(?<![\w-]|report )(problem|failed|die) (?=["'$\w])/;
 
 /** A script's lines, each with the place, as "file:line", where it calls `problem`, `failed` or `die`. */

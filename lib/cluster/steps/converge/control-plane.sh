@@ -60,6 +60,7 @@ role_update() {
   commit_group files
   update_group kubeadm upload_configuration
   clear_pending names
+  link_root_kubeconfig
   finish_upgrade
 }
 
