@@ -4,7 +4,7 @@ import type { Role } from "../cluster/plan/plan";
 import type { Reply } from "./on-machine";
 import type { StatusReport } from "./programs";
 
-import type { Component, StackMachine } from "./stack";
+import type { StackComponent, StackMachine } from "./stack";
 
 /** One machine in the output of --json. A field is absent where it is unknown or does not apply. */
 export interface Health {
@@ -122,7 +122,7 @@ function memberHealth(report: StatusReport, role: Role): Omit<Health, "component
 
 /** `answer` is absent for an offline machine. */
 export function healthOf(
-  component: Component,
+  component: StackComponent,
   { name, host }: StackMachine,
   answer: Reply<StatusReport> | undefined,
 ): Health {
@@ -146,7 +146,10 @@ export function healthOf(
 }
 
 /** What no single machine shows: etcd has more members than the program lists. */
-export function etcdProblems({ name, machines }: Component, answers: (Reply<StatusReport> | undefined)[]): string[] {
+export function etcdProblems(
+  { name, machines }: StackComponent,
+  answers: (Reply<StatusReport> | undefined)[],
+): string[] {
   const reports = answers.flatMap((answer) => (answer?.kind === "done" ? [answer.report] : []));
   const members = new Set(reports.flatMap((report) => report.member));
   if (members.size <= machines.length) return [];

@@ -3,11 +3,14 @@
 import { Command, CommanderError } from "commander";
 import { register as registerArtifacts } from "./artifacts";
 import { register as registerBackup } from "./backup";
+import { register as registerCheckUpgrade } from "./check-upgrade";
 import { register as registerDefragment } from "./defragment";
 import { register as registerMachines } from "./machines";
 import { register as registerReset } from "./reset";
 import { register as registerRestore } from "./restore";
+import { register as registerSsh } from "./ssh";
 import { register as registerStatus } from "./status";
+import { register as registerSupportBundle } from "./support-bundle";
 
 const { version } = require("../../package.json") as { version: string };
 
@@ -19,6 +22,9 @@ const program = new Command("pulumi-kubeadm")
 
 for (const register of [
   registerStatus,
+  registerCheckUpgrade,
+  registerSsh,
+  registerSupportBundle,
   registerBackup,
   registerRestore,
   registerDefragment,

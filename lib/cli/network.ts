@@ -2,7 +2,7 @@
 
 import { performOnFirst } from "./on-machine";
 import { PROVE_NETWORK } from "./programs";
-import type { Component } from "./stack";
+import type { StackComponent } from "./stack";
 
 export interface Findings {
   problems: string[];
@@ -10,7 +10,7 @@ export interface Findings {
   warnings: string[];
 }
 
-export async function proveNetworks(components: Component[]): Promise<Findings> {
+export async function proveNetworks(components: StackComponent[]): Promise<Findings> {
   const planes = components.filter(({ clusterId }) => clusterId);
   if (planes.length === 0)
     throw new Error("--network needs the stack that has the ControlPlane. It covers the pools of other stacks too.");

@@ -16,7 +16,9 @@ const SCRIPTS = [
   ...nodeScripts("control-plane"),
   ...["cluster/records/node-settings", ...PROOF_SCRIPTS],
   ...["nodes", "availability", "provider-ids", "fences"].map((name) => `cluster/membership/${name}`),
-  ...["member", "status", "backup", "restore", "defragment", "network"].map((name) => `cli/scripts/${name}`),
+  ...["member", "status", "backup", "restore", "defragment", "network", "check-upgrade", "support-bundle"].map(
+    (name) => `cli/scripts/${name}`,
+  ),
 ];
 
 function cliProgram<Input, F extends Fields>(
@@ -74,6 +76,25 @@ export const DEFRAGMENT = cliProgram(
   { before: converted(requiredText, Number), after: converted(requiredText, Number) },
 );
 
+export const CHECK_UPGRADE = cliProgram("step_check_upgrade", NO_VARIABLES, {
+  state: requiredText,
+  cgroupV1: yesOrNo,
+  room: rowsOf("freeMiB", "neededMiB", "folder"),
+  /** The rest is from control-plane nodes. This is the cluster's version. */
+  version: optionalText,
+  /** The labels of each series of the metric apiserver_requested_deprecated_apis. */
+  deprecatedApi: textList,
+  node: rowsOf("name", "version"),
+  budget: rowsOf("name", "pods", "allowed"),
+});
+export type UpgradeReport = Answer<typeof CHECK_UPGRADE.answer>;
+
+/** It needs none of the node's settings, so it also works on a machine whose `prepare` failed. */
+export const SUPPORT_BUNDLE = {
+  ...cliProgram("step_support_bundle", NO_VARIABLES, { file: rowsOf("name", "packed") }),
+  readsNodeSettings: false,
+};
+
 /** The steps of `restore`, in their order. */
 export const LOOK = cliProgram("step_look", NO_VARIABLES, { ...MACHINE, version: optionalText });
 export type LookReport = Answer<typeof LOOK.answer>;
@@ -87,6 +108,7 @@ export const LEARN_API_SERVER = cliProgram(
 );
 
 export function cliInput<Input>(program: ShellProgram<Input>, nodeName: string, input: Input): string {
+  if (!program.readsNodeSettings) return inputWithText(program, programText(program.scripts), nodeName, input);
   const installed = installedScript(nodeName);
   const statusIfUnprepared = "state" in program.answer ? 0 : 1;
   const text = [

@@ -6,11 +6,11 @@ import type { Command } from "commander";
 import type { Role } from "../cluster/plan/plan";
 import { decodeMemory } from "../cluster/records/memory";
 import type { PrepareRequest } from "../cluster/records/prepare-request";
+import { readPrepareRequest } from "../cluster/records/prepare-request";
 import type { Machine, Roster } from "../cluster/records/roster";
 import { readAnswer } from "../cluster/shell/answer";
 import { IDENTITY_ANSWER } from "../cluster/steps/init/program";
 import { parseExportedState } from "../pulumi/internals/marks";
-import { decompress } from "../text/decode";
 
 export interface StackOptions {
   stack?: string;
@@ -23,9 +23,11 @@ export interface StackMachine extends Machine {
   name: string;
   /** The request with which `prepare` last succeeded under this name. */
   prepare?: PrepareRequest;
+  /** The settings in that request that are no secrets, as a preview shows them. */
+  summary?: string;
 }
 
-export interface Component {
+export interface StackComponent {
   name: string;
   role: Role;
   /** A control plane's identity, once it has made its cluster. */
@@ -38,7 +40,7 @@ interface Resource {
   type: string;
   parent?: string;
   delete?: boolean;
-  inputs?: Record<string, string>;
+  inputs?: { stdin?: string; environment?: Record<string, string> };
   outputs?: Record<string, string>;
 }
 
@@ -47,39 +49,39 @@ const ROLES: Record<string, Role> = {
   "pulumi-kubeadm:index:WorkerPool": "worker",
 };
 
-export function addStackOptions(command: Command): Command {
+export function addStackChoice(command: Command): Command {
   return command
     .option("-s, --stack <name>", "the Pulumi stack (default: the current one)")
-    .option("-C, --cwd <folder>", "the Pulumi project's folder (default: the current one)")
-    .option("--json", "print the result as JSON");
+    .option("-C, --cwd <folder>", "the Pulumi project's folder (default: the current one)");
+}
+
+export function addStackOptions(command: Command): Command {
+  return addStackChoice(command).option("--json", "print the result as JSON");
 }
 
 export function addClusterOption(command: Command): Command {
   return addStackOptions(command).option("--cluster <name>", "the ControlPlane's name, where the stack has several");
 }
 
-function prepareRequestOf(stdin: string): PrepareRequest {
-  const request: PrepareRequest = JSON.parse(decompress(stdin));
-  if (request.version === 1) return request;
-  throw new Error(
-    `The stack's state has nodes in format ${request.version}, and this version reads 1. Update the package.`,
-  );
-}
-
 /** Takes the text of `pulumi stack export --show-secrets`. */
-export function componentsOf(exported: string): Component[] {
+export function componentsOf(exported: string): StackComponent[] {
   const resources =
     parseExportedState<{ deployment?: { resources?: Resource[] } }>(exported).deployment?.resources ?? [];
   const nameOf = ({ urn }: Resource): string => urn.split("::").slice(3).join("::");
   const byParent = new Map(resources.filter((one) => !one.delete).map((one) => [`${one.parent} ${nameOf(one)}`, one]));
-  const components = resources.flatMap((resource): Component[] => {
+  const components = resources.flatMap((resource): StackComponent[] => {
     const [name, role] = [nameOf(resource), ROLES[resource.type]];
     const child = (step: string): Resource | undefined => byParent.get(`${resource.urn} ${name}/${step}`);
     const [roster, init] = [child("roster")?.outputs?.stdout, child("init")?.outputs?.stdout];
     if (!role || !roster) return [];
     const machines = Object.entries(decodeMemory<Roster>(roster).listed).map(([node, machine]) => {
-      const request = child(`${node}/prepare`)?.inputs?.stdin;
-      return { ...machine, name: node, prepare: request ? prepareRequestOf(request) : undefined };
+      const { stdin, environment } = child(`${node}/prepare`)?.inputs ?? {};
+      return {
+        ...machine,
+        name: node,
+        prepare: stdin ? readPrepareRequest(stdin) : undefined,
+        summary: environment?.SETTINGS,
+      };
     });
     return [{ name, role, clusterId: init && readAnswer(IDENTITY_ANSWER, init).cluster, machines }];
   });
@@ -87,7 +89,7 @@ export function componentsOf(exported: string): Component[] {
   return components.sort((a, b) => a.role.localeCompare(b.role) || a.name.localeCompare(b.name));
 }
 
-export async function readStack({ stack, cwd }: StackOptions): Promise<Component[]> {
+export async function readStack({ stack, cwd }: StackOptions): Promise<StackComponent[]> {
   const args = ["stack", "export", "--show-secrets", "--non-interactive"];
   if (stack !== undefined) args.push(`--stack=${stack}`);
   if (cwd !== undefined) args.push(`--cwd=${cwd}`);
@@ -104,7 +106,10 @@ export async function readStack({ stack, cwd }: StackOptions): Promise<Component
   );
 }
 
-export function controlPlaneOf(components: Component[], { cluster }: StackOptions): Component & { clusterId: string } {
+export function controlPlaneOf(
+  components: StackComponent[],
+  { cluster }: StackOptions,
+): StackComponent & { clusterId: string } {
   const all = components.filter(({ role }) => role === "control-plane");
   const [chosen, ...others] = all.filter(({ name }) => name === (cluster ?? name));
   if (all.length === 0) throw new Error("The stack has no ControlPlane. Choose its stack with --stack or --cwd.");

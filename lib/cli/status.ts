@@ -9,6 +9,7 @@ import { proveNetworks } from "./network";
 import { ask } from "./on-machine";
 import { STATUS } from "./programs";
 import { sizeText } from "./sizes";
+import type { StackComponent } from "./stack";
 import { addStackOptions, readStack, type StackOptions } from "./stack";
 
 function age(seconds: number): string {
@@ -57,9 +58,13 @@ export function table(rows: Health[]): string {
   return Array.from({ length: rows.length + 1 }, (_, index) => line(index)).join("\n");
 }
 
-async function status(options: StackOptions & { network?: boolean }): Promise<void> {
-  const components = await readStack(options);
-  exitOnSignals();
+export interface Status {
+  machines: Health[];
+  problems: string[];
+  warnings: string[];
+}
+
+export async function lookAtStack(components: StackComponent[], options: { network?: boolean } = {}): Promise<Status> {
   const all = components.flatMap((component) => component.machines.map((machine) => ({ ...machine, component })));
   console.error(`Looking at ${all.length} machines.`);
   const answers = await onEach(all, async (machine) => (machine.offline ? undefined : ask(machine, STATUS)));
@@ -81,17 +86,23 @@ async function status(options: StackOptions & { network?: boolean }): Promise<vo
     ...agreementProblems(answered),
     ...(network?.problems ?? []),
   ];
-  const warnings = network?.warnings ?? [];
+  return { machines, problems, warnings: network?.warnings ?? [] };
+}
+
+export function statusText({ machines, problems, warnings }: Status): string {
   const summary = [
     ...warnings.map((text) => `warning: ${text}`),
     ...(problems.length > 0 ? problems : ["No problems."]),
-  ].join("\n");
-  console.log(
-    options.json
-      ? JSON.stringify({ version: 1, machines, problems, warnings }, null, 2)
-      : `${table(machines)}\n\n${summary}`,
-  );
-  process.exitCode = problems.length > 0 ? 1 : 0;
+  ];
+  return `${table(machines)}\n\n${summary.join("\n")}`;
+}
+
+async function status(options: StackOptions & { network?: boolean }): Promise<void> {
+  const components = await readStack(options);
+  exitOnSignals();
+  const found = await lookAtStack(components, options);
+  console.log(options.json ? JSON.stringify({ version: 1, ...found }, null, 2) : statusText(found));
+  process.exitCode = found.problems.length > 0 ? 1 : 0;
 }
 
 export function register(program: Command): void {

@@ -17,6 +17,12 @@ export interface NodeComponent {
   role: Role;
   /** As the user gave them, Outputs and all. */
   args: NodeGroupArgs;
+  /** It has `retainOnDelete`. */
+  isRetained: boolean;
+  /** An Output for each setting, so that a preview may know some and not others. */
+  clusterSettings: Record<string, unknown>;
+  /** Resolves once the arguments have been checked. */
+  argumentsPassed: pulumi.Output<boolean>;
   /** Resolves only once the arguments have been checked, and so do those in `nodePlans`. */
   plan: pulumi.Output<ComponentPlan>;
   /** Of all listed nodes, in the order of their names. */
@@ -28,7 +34,7 @@ export interface NodeComponent {
 }
 
 export function nodeComponent(
-  given: Omit<NodeComponent, "nodePlans" | "offline">,
+  given: Omit<NodeComponent, "nodePlans" | "offline" | "argumentsPassed">,
   whenChecked: WhenChecked,
 ): NodeComponent {
   const { args, plan, resource, title } = given;
@@ -42,6 +48,7 @@ export function nodeComponent(
   void failIfSkipped(hosts.apply(String), resource, title);
   return {
     ...given,
+    argumentsPassed: whenChecked(true),
     nodePlans: new Map(names.map((name) => [name, planOf(name)])),
     offline: names.filter((name) => args.nodes[name]?.offline),
   };

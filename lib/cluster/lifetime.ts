@@ -4,6 +4,8 @@ import type { ClusterMember } from "./args/cluster";
 export interface Lifetime {
   /** Absent where the cluster outlives its deletion, by `retainOnDelete`. */
   controlPlane?: pulumi.Resource;
+  /** The control plane or any of its pools has `deletionProtection`, and so keeps the cluster from being deleted. */
+  isProtected?: boolean;
   /** The step that made the cluster. */
   init: pulumi.Resource;
   /** The control plane's claim. */

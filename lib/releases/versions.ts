@@ -6,7 +6,7 @@ export const OLDEST_MINOR = 34;
 export const NEWEST_MINOR = 37;
 
 /** How many minors a kubelet may be behind the API server. */
-const MAX_SKEW = 3;
+export const MAX_SKEW = 3;
 
 function exactVersion(text: string): string | undefined {
   return (text.includes("+") ? null : semver.valid(text.trim())) ?? undefined;

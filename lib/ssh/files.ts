@@ -95,12 +95,12 @@ function hopFiles(hop: Hop, login: Login, args: string[]): SshFile[] {
 }
 
 /** `sh machine.sh` among these files runs `command` on the target. ssh's own messages go to HOP.log. */
-export function sshFiles(target: Target, command: string): SshFile[] {
+export function sshFiles(target: Target, command: string, withTerminal = false): SshFile[] {
   const { host, ssh = {} } = target;
   const factor = timeoutFactorOf(target);
   const { proxy } = ssh;
   const seconds = dialSeconds(ssh, factor);
-  const call = ["--", bareHost(host), command];
+  const call = [...(withTerminal ? ["-tt"] : []), "--", bareHost(host), ...(command === "" ? [] : [command])];
   if (!proxy) return hopFiles("machine", ssh, [...options("machine", ssh, seconds, factor), ...call]);
 
   const viaBastion = options("machine", ssh, seconds + dialSeconds(proxy, factor), factor);

@@ -46,3 +46,7 @@ export function merge<T = Record<string, unknown>>(base: T, over: unknown): T {
   }
   return Object.fromEntries(merged) as T;
 }
+
+/** Whether a preview lacks any part of a value. */
+export const hasUnknown = (value: unknown): boolean =>
+  value === UNKNOWN || (typeof value === "object" && value !== null && Object.values(value).some(hasUnknown));

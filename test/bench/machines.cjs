@@ -11,7 +11,19 @@ const { Server } = require("ssh2");
 const [folder, port] = process.argv.slice(2);
 const hex = (bytes) => randomBytes(bytes).toString("hex");
 const keyFile = join(folder, "simulated.key");
-const request = ["req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=kubernetes", "-keyout", keyFile];
+const request = [
+  "req",
+  "-x509",
+  "-newkey",
+  "rsa:2048",
+  "-nodes",
+  "-days",
+  "365",
+  "-subj",
+  "/CN=kubernetes",
+  "-keyout",
+  keyFile,
+];
 const certificate = execFileSync("openssl", request, { stdio: "pipe" }).toString("base64");
 const key = readFileSync(keyFile, "base64");
 const machines = new Map();

@@ -42,7 +42,9 @@ export async function simulatedSite() {
     const peakMiB = () => Math.max(...readFileSync(join(stack.cwd, "peaks"), "utf8").split("\n")) / 1024;
     return { first, idle, peakMiB, stateKiB: statSync(stack.stateFile).size / 1024 };
   }
-  return { lab, ssh, create };
+  /** Each step that a machine has been asked for, as "STEP NODE". */
+  const steps = () => seen.stdout.trim().split("\n");
+  return { lab, ssh, create, steps };
 }
 
 /** One round's samples. */

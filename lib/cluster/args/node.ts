@@ -32,7 +32,7 @@ export interface HostFile {
   content: Input<string>;
   /**
    * The file's permissions, in octal.
-   * @default "0600"
+   * @default "600"
    */
   mode?: Input<string>;
 }
@@ -175,6 +175,12 @@ export interface NodeGroupArgs extends NodeSettings {
    * @default true
    */
   wipe?: boolean;
+  /**
+   * Refuses to delete the component, to destroy it, and to empty its `nodes`. Nodes can still be removed or marked offline.
+   * To delete it, first set this to false and run `pulumi up`. Not an Output.
+   * @default false
+   */
+  deletionProtection?: boolean;
   /**
    * The CIDR that picks each machine's address for the kubelet, etcd, the API server and flannel.
    * @default none

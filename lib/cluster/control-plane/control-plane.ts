@@ -50,7 +50,8 @@ export class ControlPlane extends pulumi.ComponentResource {
       problems: controlPlaneProblems,
     });
     const settings = clusterSettingsOf(this, name, args, whenChecked);
-    const component = controlPlaneComponent(this, name, args, { settings, whenChecked });
+    const isRetained = opts?.retainOnDelete === true;
+    const component = controlPlaneComponent(this, name, args, { settings, whenChecked, isRetained });
     const steps = controlPlaneLifecycle(component, peersOf(args, whenChecked));
     const { cluster, ...outputs } = controlPlaneOutputs(component, settings, steps);
     const lifetime = lifetimeOf(steps);
@@ -59,7 +60,11 @@ export class ControlPlane extends pulumi.ComponentResource {
     this.kubeconfig = outputs.kubeconfig;
     this.pauseImage = outputs.pauseImage;
     this.certificatesExpireAt = outputs.certificatesExpireAt;
-    recordLifetime(cluster, { ...lifetime, controlPlane: opts?.retainOnDelete ? undefined : this });
+    recordLifetime(cluster, {
+      ...lifetime,
+      controlPlane: isRetained ? undefined : this,
+      isProtected: args.deletionProtection,
+    });
     this.#makeProvider = () => {
       // Without clusterIdentifier, a new server address would replace every Kubernetes resource.
       const config = { kubeconfig: this.kubeconfig, clusterIdentifier: cluster.id };

@@ -1,11 +1,12 @@
 // From a ControlPlane's arguments to what its steps need.
+
 import * as pulumi from "@pulumi/pulumi";
 import { versionWarning } from "../../releases/versions";
 import type { ControlPlaneArgs } from "../args/control-plane";
 import type { NodeComponent } from "../component";
 import { nodeComponent } from "../component";
 import type { ClusterArguments, ClusterSettings, ComponentPlan } from "../plan/plan";
-import { CLUSTER_ARGUMENTS, clusterSettings } from "../plan/plan";
+import { CLUSTER_ARGUMENTS, CLUSTER_SETTINGS, clusterSettings } from "../plan/plan";
 import type { WhenChecked } from "../validate/when-checked";
 
 /** From the few arguments that decide them, so that pools can prepare while the others are still unknown. */
@@ -28,16 +29,32 @@ export function controlPlaneComponent(
   resource: pulumi.ComponentResource,
   name: string,
   args: ControlPlaneArgs,
-  { settings, whenChecked }: { settings: pulumi.Output<ClusterSettings>; whenChecked: WhenChecked },
+  {
+    settings,
+    whenChecked,
+    isRetained,
+  }: { settings: pulumi.Output<ClusterSettings>; whenChecked: WhenChecked; isRetained: boolean },
 ): NodeComponent {
   const { nodes, ...shared } = args;
   const role = "control-plane";
   const plan = pulumi
     .all([settings, whenChecked(shared)])
     .apply(([cluster, args]) => ({ role, cluster, args }) as ComponentPlan);
+  const eachSetting = Object.fromEntries(CLUSTER_SETTINGS.map((field) => [field, settings[field]]));
   const title = `ControlPlane "${name}"`;
   return nodeComponent(
-    { resource, name, title, role, args, plan, previewedArgs: shared, maxUnavailable: 1 },
+    {
+      resource,
+      name,
+      title,
+      role,
+      args,
+      isRetained,
+      clusterSettings: eachSetting,
+      plan,
+      previewedArgs: shared,
+      maxUnavailable: 1,
+    },
     whenChecked,
   );
 }

@@ -6,6 +6,8 @@ import type { NodeComponent } from "../component";
 import { membershipOf } from "../membership/outputs";
 import type { RunOutcome } from "../outcome";
 import { outcomeOfRun } from "../outcome";
+import { announceForecast } from "../preview/announce";
+import type { LastComponent } from "../preview/last-run";
 import { admitStep } from "../steps/admit/resource";
 import type { ClaimStep } from "../steps/claim/resource";
 import { claimStep } from "../steps/claim/resource";
@@ -21,8 +23,11 @@ import { releaseStep } from "../steps/release/resource";
 import { resumeStep } from "../steps/resume/resource";
 import { rosterStep } from "../steps/roster/resource";
 import { settleStep } from "../steps/settle/resource";
+import { warningStep } from "../steps/warning/resource";
 
 export interface ControlPlaneSteps {
+  /** Only a preview has it. */
+  lastRun: Promise<LastComponent | undefined>;
   claim: ClaimStep;
   prepared: PrepareSteps;
   init: InitStep;
@@ -34,9 +39,11 @@ export interface ControlPlaneSteps {
 /** A change to `peers` prepares every node again. */
 export function controlPlaneLifecycle(component: NodeComponent, peers: pulumi.Output<string[]>): ControlPlaneSteps {
   const claim = claimStep(component);
+  const lastRun = announceForecast(component, claim);
   const roster = rosterStep(component, claim, peers);
   const prepared = prepareSteps(component, claim, roster);
   const guard = guardStep(component, { protects: [roster.resource] });
+  warningStep(component, { after: [guard] });
   const init = initStep(component, prepared, { after: [guard] });
 
   const { member } = init;
@@ -59,5 +66,5 @@ export function controlPlaneLifecycle(component: NodeComponent, peers: pulumi.Ou
 
   const settle = settleStep(component, { member, membership, admit }, { after: [...joined, network] });
   const departed = releaseStep(component, "departed", { claim, roster, leavers: settle.leavers });
-  return { claim, prepared, init, converged, departed, outcome: outcomeOfRun(component, settle, departed) };
+  return { lastRun, claim, prepared, init, converged, departed, outcome: outcomeOfRun(component, settle, departed) };
 }

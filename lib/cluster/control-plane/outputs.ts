@@ -1,6 +1,7 @@
 // From what a ControlPlane's steps have reported to its outputs.
 
 import * as pulumi from "@pulumi/pulumi";
+import { orForeseen } from "../../pulumi/internals/sdk";
 import { DEFAULT_PORT } from "../../ssh/address";
 import { cleanSsh } from "../../ssh/login";
 import type { ClusterMember, ClusterOutputs } from "../args/cluster";
@@ -8,13 +9,13 @@ import type { NodeStatus } from "../args/node";
 import type { NodeComponent } from "../component";
 import type { Lifetime } from "../lifetime";
 import type { ClusterSettings } from "../plan/plan";
-import { CLUSTER_SETTINGS } from "../plan/plan";
 import { readAnswer } from "../shell/answer";
 import { targetsByName } from "../steps/init/resource";
 import type { Facts } from "../steps/prepare/facts";
 import type { PrepareSteps } from "../steps/prepare/resource";
 import { ADMIN_ANSWER } from "../steps/settle/program";
 import { CLUSTER_SCHEMA_VERSION } from "../validate/worker-pool";
+import { foreseenKubeconfig } from "./foreseen-kubeconfig";
 import { kubeconfig } from "./kubeconfig";
 import type { ControlPlaneSteps } from "./lifecycle";
 
@@ -41,7 +42,7 @@ function listedMachines(prepared: PrepareSteps): pulumi.Output<Record<string, Cl
 export function controlPlaneOutputs(
   component: NodeComponent,
   settings: pulumi.Output<ClusterSettings>,
-  { prepared, init, outcome }: ControlPlaneSteps,
+  { lastRun, prepared, init, outcome }: ControlPlaneSteps,
 ): ControlPlaneOutputs {
   // Returned from an `apply`, the value would bring its dependencies only in an update, and `pulumi up --plan` would fail.
   const onceSettled = <T>(value: pulumi.Output<T>): pulumi.Output<T> =>
@@ -49,21 +50,22 @@ export function controlPlaneOutputs(
   const members = onceSettled(listedMachines(prepared));
   const admin = outcome.printed.apply((stdout) => readAnswer(ADMIN_ANSWER, stdout));
   const cluster = {
-    ...Object.fromEntries(CLUSTER_SETTINGS.map((field) => [field, settings[field]])),
+    ...component.clusterSettings,
     schemaVersion: pulumi.output(CLUSTER_SCHEMA_VERSION),
     id: init.identity.cluster,
     caCertificate: init.identity.caCertificate,
     settled: onceSettled(settings.version),
     members,
   } as ClusterOutputs;
+  const actualKubeconfig = pulumi
+    .all([component.plan, members, init.identity.caCertificate, admin])
+    .apply(([plan, members, ca, admin]) =>
+      kubeconfig(plan, (Object.values(members)[0] as ClusterMember).host, ca, admin),
+    );
   return {
     cluster,
     nodes: outcome.nodes,
-    kubeconfig: pulumi
-      .all([component.plan, members, init.identity.caCertificate, admin])
-      .apply(([plan, members, ca, admin]) =>
-        kubeconfig(plan, (Object.values(members)[0] as ClusterMember).host, ca, admin),
-      ),
+    kubeconfig: orForeseen(actualKubeconfig, () => foreseenKubeconfig(component, init.identity.caCertificate, lastRun)),
     pauseImage: pulumi.unsecret(
       onceSettled(prepared.facts).apply((facts) => (Object.values(facts)[0] as Facts).pauseImage),
     ),

@@ -1,3 +1,4 @@
+import { decompress } from "../../text/decode";
 import type { NodePlan } from "../plan/plan";
 
 /** Whose a machine is. */
@@ -17,4 +18,13 @@ export interface PrepareRequest extends Ownership {
   lookAgain: string[];
   /** Never read either. It is the roster's revision in which the node went back to these settings. */
   returnedIn?: number;
+}
+
+/** From the stdin of a `prepare` in state. */
+export function readPrepareRequest(stdin: string): PrepareRequest {
+  const request: PrepareRequest = JSON.parse(decompress(stdin));
+  if (request.version === 1) return request;
+  throw new Error(
+    `The stack's state has nodes in format ${request.version}, and this version reads 1. Update the package.`,
+  );
 }

@@ -53,6 +53,7 @@ const optionalFields = {
   owner: line,
   adopt: z.boolean(),
   wipe: z.boolean(),
+  deletionProtection: z.boolean(),
   nodeSubnet: cidr,
   registries: z.unknown(),
   httpProxy: z.strictObject({ url: url("http", "https"), noProxy: z.array(word("host, domain or CIDR")).optional() }),
@@ -98,6 +99,19 @@ export function componentProblems(
     ...registryProblems(valueAt(data, ["registries"])),
     ...under(["containerdConfig"], containerdProblems(valueAt(data, ["containerdConfig"]))),
     ...containerdVersionProblems(data),
+    ...protectionProblems(data),
+  ];
+}
+
+function protectionProblems(args: unknown): Problem[] {
+  const listed = valueAt(args, ["nodes"]);
+  const isEmpty = isMap(listed) && Object.keys(listed).length === 0;
+  if (!isEmpty || valueAt(args, ["deletionProtection"]) !== true) return [];
+  return [
+    {
+      path: ["nodes"],
+      message: "is empty, which deletionProtection refuses: list a node, or set deletionProtection to false",
+    },
   ];
 }
 

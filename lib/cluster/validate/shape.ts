@@ -11,7 +11,11 @@ export const maxUnavailable = wholeNumber(1, MAX_NODES);
 /** What keeps a constructor from building its resources. Takes the arguments as given, Outputs and all. */
 export function shapeProblems(args: unknown): Problem[] {
   if (!isPlainMap(args)) return mapProblems(args, []);
-  return [...nodesProblems(args.nodes), ...flagProblems(args.wipe, ["wipe"]), ...laneProblems(args.maxUnavailable)];
+  return [
+    ...nodesProblems(args.nodes),
+    ...["wipe", "deletionProtection"].flatMap((key) => flagProblems(args[key], [key])),
+    ...laneProblems(args.maxUnavailable),
+  ];
 }
 
 export function nodeCountProblems(nodes: unknown): Problem[] {

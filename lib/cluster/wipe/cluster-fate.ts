@@ -9,6 +9,9 @@ import type { WipeCall } from "./program";
 /** The subject of the note that says which cluster is being destroyed together with a pool. */
 export const clusterGoesWith = (poolClaim: string): string => `the cluster that goes with ${poolClaim}`;
 
+/** That note's text where a component of the cluster has `deletionProtection`. Otherwise it is the cluster's identity. */
+export const PROTECTED_CLUSTER = "protected";
+
 export const onlineMachines = (machines: Record<string, Machine>): (Machine & { name: string })[] =>
   Object.entries(machines).flatMap(([name, machine]) => (machine.offline ? [] : [{ ...machine, name }]));
 

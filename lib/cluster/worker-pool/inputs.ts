@@ -30,6 +30,8 @@ export interface ClusterOfPool {
   /** The rest is known only of a control plane in the same program. lifetime.ts explains each. */
   controlPlane?: pulumi.Resource;
   controlPlaneClaim?: pulumi.Output<string>;
+  /** Ask only inside an `apply`, by when the pools that are declared later have had their say. */
+  isProtected(): boolean;
   converged: pulumi.Resource[];
   settled: pulumi.Resource[];
 }
@@ -64,7 +66,7 @@ export function workerPoolComponent(
   resource: pulumi.ComponentResource,
   name: string,
   args: WorkerPoolArgs,
-  whenChecked: WhenChecked,
+  { whenChecked, isRetained }: { whenChecked: WhenChecked; isRetained: boolean },
 ): NodeComponent {
   const { nodes, cluster, ...shared } = args;
   const role = "worker";
@@ -75,7 +77,10 @@ export function workerPoolComponent(
   const previewedArgs = { ...shared, clusterVersion: settings.version };
   const maxUnavailable = args.maxUnavailable ?? DEFAULTS.maxUnavailable;
   const title = `WorkerPool "${name}"`;
-  return nodeComponent({ resource, name, title, role, args, plan, previewedArgs, maxUnavailable }, whenChecked);
+  return nodeComponent(
+    { resource, name, title, role, args, isRetained, clusterSettings: settings, plan, previewedArgs, maxUnavailable },
+    whenChecked,
+  );
 }
 
 function memberTargets({ args }: ComponentPlan, members: Record<string, ClusterMember>): Record<string, Target> {
@@ -91,6 +96,7 @@ export function clusterOfPool(component: NodeComponent, args: WorkerPoolArgs, wh
   const field = <Key extends keyof Cluster>(key: Key): pulumi.Output<ClusterSpec[Key]> =>
     clusterField(args, whenChecked, key);
   const lifetime = clusterLifetime(args.cluster);
+  if (lifetime && args.deletionProtection) lifetime.isProtected = true;
   const machines = lifetime?.run.machines ?? field("members");
   const members = pulumi.all([component.plan, machines]).apply((known) => memberTargets(...known));
   const memberName =
@@ -113,6 +119,7 @@ export function clusterOfPool(component: NodeComponent, args: WorkerPoolArgs, wh
     ),
     controlPlane: lifetime?.controlPlane,
     controlPlaneClaim: lifetime?.claim,
+    isProtected: () => lifetime?.isProtected === true,
     converged: lifetime?.run.converged ?? [],
     settled: lifetime ? [lifetime.run.settled] : [],
   };

@@ -7,6 +7,7 @@ import { membershipOf } from "../membership/outputs";
 import type { RunOutcome } from "../outcome";
 import { outcomeOfRun } from "../outcome";
 import { laneCount } from "../plan/lanes";
+import { announceForecast } from "../preview/announce";
 import type { AdmitInput } from "../steps/admit/program";
 import { admitStep } from "../steps/admit/resource";
 import { claimStep } from "../steps/claim/resource";
@@ -20,10 +21,12 @@ import { resumeStep } from "../steps/resume/resource";
 import { retireStep } from "../steps/retire/resource";
 import { rosterStep } from "../steps/roster/resource";
 import { settleStep } from "../steps/settle/resource";
+import { warningStep } from "../steps/warning/resource";
 import type { ClusterOfPool } from "./inputs";
 
 export function workerPoolLifecycle(component: NodeComponent, cluster: ClusterOfPool): RunOutcome {
   const claim = claimStep(component);
+  void announceForecast(component, claim);
   const roster = rosterStep(component, claim);
   const prepared = prepareSteps(component, claim, roster);
 
@@ -31,6 +34,7 @@ export function workerPoolLifecycle(component: NodeComponent, cluster: ClusterOf
   const retire = retireStep(component, claim, cluster, { after: [roster.resource, ...cluster.converged] });
   const notice = cluster.controlPlane ? [noticeStep(component, claim, cluster, { after: [retire] })] : [];
   const guard = guardStep(component, { protects: [roster.resource, retire, ...notice] });
+  warningStep(component, { after: [guard] });
 
   const { member } = cluster;
   const membership = membershipOf(component, { claim, roster, prepared }, member);

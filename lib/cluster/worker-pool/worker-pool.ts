@@ -37,7 +37,7 @@ export class WorkerPool extends pulumi.ComponentResource {
       cluster: () => args.cluster,
       problems: workerPoolProblems,
     });
-    const component = workerPoolComponent(this, name, args, whenChecked);
+    const component = workerPoolComponent(this, name, args, { whenChecked, isRetained: opts?.retainOnDelete === true });
     const outcome = workerPoolLifecycle(component, clusterOfPool(component, args, whenChecked));
     this.nodes = outcome.nodes;
     this.readyNodes = outcome.nodes.apply((nodes) => Object.values(nodes).filter((node) => node.ready).length);

@@ -1,6 +1,8 @@
 // Every use of a part of Pulumi's SDK or engine that is not documented, but for the marks in marks.ts.
 // Check these first when a new version of Pulumi breaks the package.
+
 import * as pulumi from "@pulumi/pulumi";
+import { mapValues } from "../../text/order";
 
 /** The SDK's own value for what a preview does not know. It is exported, but not in the SDK's types. */
 export const UNKNOWN_TO_PULUMI = (pulumi as unknown as { unknown: never }).unknown;
@@ -52,9 +54,42 @@ export function currentRun(): object | undefined {
   return pulumi.runtime.getStackResource();
 }
 
-/** A resource's outputs as the last run left them. It rejects if the state has no such resource. */
-export async function outputsInState<T>(urn: string): Promise<T> {
+const stateOfRun = new WeakMap<object, Promise<Record<string, unknown>>>();
+
+async function readState(): Promise<Record<string, unknown>> {
   const stackName = `${pulumi.getOrganization()}/${pulumi.getProject()}/${pulumi.getStack()}`;
   const { outputs } = await pulumi.runtime.invoke("pulumi:pulumi:readStackResourceOutputs", { stackName });
-  return outputs[urn].outputs;
+  return mapValues(outputs as Record<string, { outputs: unknown }>, (resource) => resource.outputs);
+}
+
+/** Every resource's outputs as the last run left them, by URN. Secrets come in clear, and are not marked. */
+export function outputsInState<T>(): Promise<Record<string, T>> {
+  const run = currentRun() ?? {};
+  if (!stateOfRun.has(run)) stateOfRun.set(run, readState());
+  return stateOfRun.get(run) as Promise<Record<string, T>>;
+}
+
+/**
+ * Calls back when the program has nothing left to do, unless it has failed. Nothing is called in a process that goes on after
+ * its program, as the Automation API's does.
+ */
+export function onceProgramEnds(callback: () => void): void {
+  if (!process.env.PULUMI_NODEJS_MONITOR) return;
+  const cancel = (): void => void process.off("beforeExit", callback);
+  process.once("beforeExit", callback).once("uncaughtExceptionMonitor", cancel).once("unhandledRejection", cancel);
+}
+
+/**
+ * A secret Output with the dependencies of `output`. Where a preview does not know `output`, it has the value that `foresee`
+ * gives, if any. `apply` cannot do this, since it never runs on an unknown value.
+ */
+export function orForeseen<T>(output: pulumi.Output<T>, foresee: () => Promise<T | undefined>): pulumi.Output<T> {
+  const resolved = openOutput(output).then(async (actual) => {
+    const value = actual.isKnown ? undefined : await foresee();
+    return value === undefined ? actual : { value, isKnown: true };
+  });
+  const own = output as unknown as { resources(): unknown; allResources(): unknown };
+  const Output = pulumi.Output as unknown as new (...state: unknown[]) => pulumi.Output<T>;
+  const [value, isKnown] = [resolved.then(({ value }) => value), resolved.then(({ isKnown }) => isKnown)];
+  return new Output(own.resources(), value, isKnown, Promise.resolve(true), own.allResources());
 }

@@ -157,12 +157,16 @@ describe("bad arguments", () => {
     });
     expect(returned).toBe(false);
     expect(error).toContain('AwsMachines "pool" has 6 problems');
-    expect(error).toContain("machines.w3.ami must be a plain value");
+    expect(error).toContain("machines.w3.ami decides which resources exist, so it must be a plain value");
     expect(error).toContain('machines.w2.subnet is "c", which is not a key of subnetIds');
   });
 
   it.each([
-    ["machines as an Output", () => ({ machines: pulumi.output({ w1: machine }) }), "machines must be a plain value"],
+    [
+      "machines as an Output",
+      () => ({ machines: pulumi.output({ w1: machine }) }),
+      "machines decides which resources exist, so it must be a plain value",
+    ],
     ["no machines", () => ({ machines: undefined }), "machines is required"],
     ["a key missing from an Output", () => ({ subnetIds: pulumi.output({ b: "subnet-b" }) }), "not a key of subnetIds"],
     ["a group's name for its ID", () => ({ securityGroupIds: [pulumi.output("web")] }), 'securityGroupIds[0] is "web"'],

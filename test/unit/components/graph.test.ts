@@ -1,5 +1,6 @@
 import * as pulumi from "@pulumi/pulumi";
 import { beforeAll, describe, expect, it, vi } from "vitest";
+import { controlPlaneProblems } from "../../../lib/cluster/validate/control-plane";
 import { knownValue } from "../../../lib/pulumi/checked-arguments";
 import { NEWEST_MINOR } from "../../../lib/releases/versions";
 import { decompress } from "../../../lib/text/decode";
@@ -205,6 +206,13 @@ it("shows every step, and each node's settings, in a first preview", async () =>
 it("gives every child the same dependencies in a preview as in the update", async () => {
   const dependencies = async (preview) => each((await deploy({ preview })).children, ({ after }) => after.toSorted());
   expect(await dependencies(true)).toEqual(await dependencies(false));
+});
+
+it("refuses an empty list of nodes only with deletionProtection", () => {
+  const problems = (more) =>
+    controlPlaneProblems({ version: "1.37.3", nodes: {}, ...more }).map(({ message }) => message);
+  expect(problems({ deletionProtection: true })).toContainEqual(expect.stringContaining("deletionProtection refuses"));
+  expect(problems({})).not.toContainEqual(expect.stringContaining("deletionProtection"));
 });
 
 it("warns once of a minor that is newer than it knows, and goes on", async () => {

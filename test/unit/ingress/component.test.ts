@@ -177,7 +177,7 @@ async function acceptance(...all) {
 
 test("bad arguments are refused together, and so is an Output that would shape the graph", async () => {
   await expect(acceptance({ httpPort: pulumi.output(0), exposure: pulumi.output("NodePort") })).rejects.toThrow(
-    /has 2 problems:\n.*exposure decides which objects exist.*\n.*httpPort must be a whole number from 1 to 65535/,
+    /has 2 problems:\n.*exposure decides which resources exist.*\n.*httpPort must be a whole number from 1 to 65535/,
   );
 });
 

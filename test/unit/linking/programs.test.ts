@@ -12,9 +12,10 @@ const SETTINGS = [...Object.keys(NODE_SETTINGS), ...DISCOVERED_SETTINGS];
 
 function linkProgram({ entry, scripts, variables, readsNodeSettings }) {
   // The companion command takes a node's settings before it calls its entry.
-  const prologue = scripts.includes("cluster/records/node-settings")
-    ? ["stored_settings", "require_known_settings"]
-    : [];
+  const prologue =
+    readsNodeSettings && scripts.includes("cluster/records/node-settings")
+      ? ["stored_settings", "require_known_settings"]
+      : [];
   return link({
     entries: [...prologue, entry],
     scripts: [...BASE_SCRIPTS, ...scripts].map(usesOfScript),

@@ -2,7 +2,17 @@
 import { nodesIn, sourceOf, treeOf } from "./syntax";
 
 /** Functions and builtins that run their arguments, with the number of arguments that come before the command. */
-const RUNNERS = { await: 3, wait_for: 2, within: 1, limited: 1, found: 1, yes_or_no: 0, trap: 0, with_http_proxy: 0 };
+const RUNNERS = {
+  await: 3,
+  wait_for: 2,
+  within: 1,
+  limited: 1,
+  found: 1,
+  collect: 1,
+  yes_or_no: 0,
+  trap: 0,
+  with_http_proxy: 0,
+};
 const SETTERS = ["local", "declare", "export", "read", "mapfile", "printf"];
 
 /** The variables of a contract are in capitals, and local ones are not. */

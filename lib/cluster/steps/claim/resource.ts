@@ -11,6 +11,8 @@ import { childName, componentRefusal } from "../../component";
 import type { Ownership } from "../../records/prepare-request";
 
 export interface ClaimStep {
+  /** A preview knows it even where it does not know the owner. */
+  claim: pulumi.Output<string>;
   ownership: pulumi.Output<Ownership>;
   /** For the component's steps that run from the installed package. Once it has resolved, they can find the package. */
   packageInterpreter: pulumi.Output<string[]>;
@@ -39,6 +41,7 @@ export function claimStep(component: NodeComponent): ClaimStep {
     return refusal(resource, `${name} has format ${printed.version}, and this version reads 1. Update the package.`);
   });
   return {
+    claim: stored.claim,
     ownership: pulumi
       .all([stored, component.plan])
       .apply(([{ claim, defaultOwner }, { args }]) => ({ claim, owner: args.owner ?? defaultOwner })),

@@ -13,13 +13,18 @@ import type { NoticeRequest } from "./run";
 export function noticeStep(
   component: NodeComponent,
   claim: ClaimStep,
-  { clusterId, members, controlPlaneClaim }: ClusterOfPool,
+  { clusterId, members, controlPlaneClaim, isProtected }: ClusterOfPool,
   { after }: After,
 ): local.Command {
   const request = pulumi
     .all([claim.ownership, controlPlaneClaim, clusterId, members])
     .apply(([{ claim }, controlPlaneClaim, clusterId, members]): NoticeRequest => {
-      const controlPlane = { claim: controlPlaneClaim as string, clusterId, members };
+      const controlPlane = {
+        claim: controlPlaneClaim as string,
+        clusterId,
+        members,
+        isProtected: isProtected() || undefined,
+      };
       return { step: "notice", claim, controlPlane, remote: keptScripts(WIPE) };
     });
   return stateCommand(component, "notice", { phases: ["delete"], ...asStateRequest(request), after });

@@ -70,6 +70,8 @@ async function onFirstUsableMember({ members, remote }: RetireRequest, errand: E
 /** A new `retire` may be a replacement, and then the old one's delete is next. So it takes over the claim in the ledger. */
 export async function recordRetire(request: RetireRequest, phase: Phase, say: Say): Promise<string> {
   const { claim, owner, deletedWith, remote } = request;
+  // The pool is in use, so what a refused `destroy` has noted holds no more.
+  dropNote(clusterGoesWith(claim));
   const before = recall<RetireMemory>() ?? { id: randomUUID(), claim };
   if (phase === "create" || before.claim !== claim) {
     const errand: Errand = {

@@ -37,8 +37,8 @@ interface DigestedRequest {
 }
 
 function digestedRequest(plan: NodePlan, ownership: Ownership, peers: string[]): DigestedRequest {
-  // The node's own settings have these of its component merged into them, and only a pool's other steps use the last.
-  const { ssh, kubelet, labels, annotations, taints, files, controlPlaneSsh, ...args } = plan.args;
+  // The node's own settings have these of its component merged into them, and only other steps use the last two.
+  const { ssh, kubelet, labels, annotations, taints, files, controlPlaneSsh, deletionProtection, ...args } = plan.args;
   const node = { ...plan.node, ssh: cleanSsh(plan.node.ssh) };
   const lookAgain = [PACKAGE_DIGEST, ...peers];
   const request: PrepareRequest = {
@@ -73,8 +73,8 @@ function rosterRequest(component: NodeComponent, ownership: Ownership, nodes: Di
 async function rosterForHistory(resource: local.Command, memory: pulumi.Output<Roster>): Promise<Roster> {
   const now = await knownValue(memory.apply(({ history }) => ({ history })));
   if (now !== UNKNOWN || !pulumi.runtime.isDryRun()) return now as Roster;
-  const { stdout } = await outputsInState<{ stdout: string }>((await knownValue(resource.urn)) as string);
-  return decodeMemory<Roster>(stdout);
+  const [state, urn] = await Promise.all([outputsInState<{ stdout: string }>(), knownValue(resource.urn)]);
+  return decodeMemory<Roster>((state[urn as string] as { stdout: string }).stdout);
 }
 
 /** A change to `peers` prepares every node again. */

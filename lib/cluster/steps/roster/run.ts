@@ -9,7 +9,7 @@ import type { Machine, Roster } from "../../records/roster";
 import { patiently } from "../../shell/perform";
 import type { KeptScripts } from "../../shell/program";
 import { inputWithText } from "../../shell/program";
-import { clusterGoesWith, clusterLivesOn, onlineMachines } from "../../wipe/cluster-fate";
+import { clusterGoesWith, clusterLivesOn, onlineMachines, PROTECTED_CLUSTER } from "../../wipe/cluster-fate";
 import type { WipeCall } from "../../wipe/program";
 import { visitAll } from "../../wipe/visits";
 import { nextHistory, nextRevision } from "./history";
@@ -57,6 +57,12 @@ export async function recordRoster(request: RosterRequest, say: Say): Promise<st
 }
 
 export async function deleteRoster({ claim, role, wipe, machines, remote }: RosterRequest, say: Say): Promise<void> {
+  // Pulumi deletes a pool before its control plane, and would come to that one's protection too late.
+  if (readNote(clusterGoesWith(claim)) === PROTECTED_CLUSTER) {
+    throw new Error(
+      "A component of this pool's cluster has deletionProtection. Nothing was drained or wiped. Run `pulumi up` to make the deleted steps again, with deletionProtection set to false if the cluster is to go. If the machines are gone for good, run `pulumi state delete` on this resource's URN.",
+    );
+  }
   if (!wipe) return;
   const roster = recall<Roster>() ?? emptyRoster("");
   const own = { claim, holder: roster.id };
