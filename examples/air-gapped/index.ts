@@ -22,6 +22,7 @@ const site = {
 };
 
 const controlPlane = new kubeadm.ControlPlane("main", {
+  deletionProtection: true,
   ...site,
   version: "1.37.3",
   imageRepository: pulumi.interpolate`${registry.host}/k8s`,
@@ -29,6 +30,7 @@ const controlPlane = new kubeadm.ControlPlane("main", {
 });
 
 new kubeadm.WorkerPool("general", {
+  deletionProtection: true,
   ...site,
   cluster: controlPlane.cluster,
   nodes: { w1: { host: config.require("workerHost") } },

@@ -46,6 +46,7 @@ const site = {
 
 // Only clients use the load balancer. Nodes reach the API servers through their own loopback proxy.
 const controlPlane = new kubeadm.ControlPlane("prod", {
+  deletionProtection: true,
   ...site,
   version: "1.37.3",
   nodes: controlPlaneMachines.nodes,
@@ -53,6 +54,7 @@ const controlPlane = new kubeadm.ControlPlane("prod", {
 });
 
 const workers = new kubeadm.WorkerPool("general", {
+  deletionProtection: true,
   ...site,
   cluster: controlPlane.cluster,
   nodes: workerMachines.nodes,

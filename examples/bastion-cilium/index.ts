@@ -17,6 +17,7 @@ const site = {
 };
 
 const controlPlane = new kubeadm.ControlPlane("metal", {
+  deletionProtection: true,
   ...site,
   version: "1.37.3",
   nodes: { cp1: { host: "10.0.0.11" }, cp2: { host: "10.0.0.12" }, cp3: { host: "10.0.0.13" } },
@@ -28,6 +29,7 @@ const { cluster, provider } = controlPlane;
 
 // A node that lacks only a pod network counts as healthy, so the pool and Cilium need not wait for each other.
 new kubeadm.WorkerPool("general", {
+  deletionProtection: true,
   ...site,
   cluster,
   nodes: { w1: { host: "10.0.0.21" }, w2: { host: "10.0.0.22" } },

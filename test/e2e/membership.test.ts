@@ -13,6 +13,7 @@ import {
   traces,
   webServer,
 } from "./harness/cluster";
+import { upAsPlanned } from "./harness/forecast";
 import { startLab } from "./harness/lab";
 import { ASK_API, DATA, startProbe } from "./harness/probe";
 import { createStack } from "./harness/stack";
@@ -50,7 +51,7 @@ describe("a cluster whose nodes come and go", () => {
     const before = await logins();
     general.nodes.wm = { host: lab.hosts.wm, providerID: "lab://rack-1/0" };
     expect((await write().plan()).filter((step) => /\/(wa|wz|cp1)\//.test(step))).toEqual([]);
-    await stack.up();
+    await upAsPlanned(stack);
     expect(await logins()).toEqual(before);
     expect(await readiness(stack)).toEqual(allReady("cp1", "wa", "wm", "wz"));
     expect(stack.outputs.pools.general).toMatchObject({
@@ -71,7 +72,7 @@ describe("a cluster whose nodes come and go", () => {
     const marked = structuredClone(spec);
     marked.controlPlane.taints = [];
     Object.assign(marked.pools.general.nodes.wa, marks);
-    await write(marked).up();
+    await upAsPlanned(write(marked));
     expect((await node("wa")).metadata).toMatchObject({ labels: marks.labels, annotations: marks.annotations });
     expect([await taintKeys("cp1"), await taintKeys("wa")]).toEqual([[], ["ours", "theirs"]]);
 
@@ -88,7 +89,7 @@ describe("a cluster whose nodes come and go", () => {
   test("grows from one control-plane node to three, and removes and wipes a worker", async () => {
     spec.controlPlane.nodes = lab.nodes("cp1", "cp2", "cp3");
     delete general.nodes.wz;
-    await write().up();
+    await upAsPlanned(write());
     expect(await etcdMembers(lab, "cp1")).toEqual(["cp1", "cp2", "cp3"]);
     expect(await readiness(stack)).toEqual(allReady("cp1", "cp2", "cp3", "wa", "wm"));
     expect(await traces(lab, "wz")).toBe("");

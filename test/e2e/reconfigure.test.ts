@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { allReady, containersOn, deploy, podsOn, readiness, restarted } from "./harness/cluster";
+import { upAsPlanned } from "./harness/forecast";
 import { startLab } from "./harness/lab";
 import { ASK_API, DATA, startProbe } from "./harness/probe";
 import { eventually } from "./harness/process";
@@ -63,7 +64,7 @@ describe("a running cluster whose settings are edited", () => {
   test("shows an audit policy's flags in the preview, and restarts only the API servers for it", async () => {
     Object.assign(controlPlane, { files: policy("Metadata"), apiServer: AUDIT });
     expect(await write().pulumi("preview", "--diff")).toMatch(/^\s*\+ .*name: audit-policy-file$/m);
-    expect(await restartsIn(() => stack.up())).toEqual(onMembers("kube-apiserver"));
+    expect(await restartsIn(() => upAsPlanned(stack))).toEqual(onMembers("kube-apiserver"));
     await stack.kubectl("get", "configmap", "data");
     expect(await lab.ssh("cp1", "tail -n 1 /var/log/audit/api.log")).toContain('"level":"Metadata"');
   });
@@ -73,7 +74,7 @@ describe("a running cluster whose settings are edited", () => {
     Object.assign(controlPlane, { files: policy("Request"), certSANs: ["api.example.com"] });
     general.kubelet = { config: { ...lab.site.kubelet.config, maxPods: 55 } };
     general.containerdConfig = { ...lab.site.containerdConfig, metrics: { address: "127.0.0.1:1338" } };
-    expect(await restartsIn(() => write().up())).toEqual(onMembers("kube-apiserver"));
+    expect(await restartsIn(() => upAsPlanned(write()))).toEqual(onMembers("kube-apiserver"));
     await stack.kubectl("get", "configmap", "data");
     expect(await lab.ssh("cp1", "tail -n 1 /var/log/audit/api.log")).toContain('"level":"Request"');
     for (const names of await served("-ext subjectAltName")) expect(names).toContain("DNS:api.example.com");

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { allReady, containersOn, deploy, readiness, traces, webServer } from "./harness/cluster";
+import { upAsPlanned } from "./harness/forecast";
 import { install, switchPackage, tarball, tarballOfCommit } from "./harness/install";
 import { startLab } from "./harness/lab";
 import { DATA } from "./harness/probe";
@@ -89,7 +90,7 @@ describe("a cluster that the released package made", () => {
   test("has no container restarted and no node drained by that `up`, and then shows no change", async () => {
     const before = await containersOn(lab, FIRST);
     const cordons = await watchCordons();
-    expect(await stack.up()).not.toContain("draining");
+    expect((await upAsPlanned(stack)).printed).not.toContain("draining");
     expect(cordons()).not.toContain("cordoned=true");
     expect(await containersOn(lab, FIRST)).toEqual(before);
     expect(await stack.plan()).toEqual([]);
@@ -97,7 +98,7 @@ describe("a cluster that the released package made", () => {
 
   test("takes a new worker, and drains, removes and wipes the old one", async () => {
     expect(await webNodes()).toEqual(["w1"]);
-    expect(await write("w2").up()).toContain("draining w1");
+    expect((await upAsPlanned(write("w2"))).deeds).toEqual(["w1 drain", "w1 wipe", "w2 join"]);
     await stack.kubectl("rollout", "status", "deployment/web", "--timeout=120s");
     expect(await webNodes()).toEqual(["w2"]);
     expect(await readiness(stack)).toEqual(allReady("cp1", "w2"));

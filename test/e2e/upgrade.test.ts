@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { allReady, budget, containersOn, deploy, etcdMembers, readiness, webServer } from "./harness/cluster";
+import { upAsPlanned } from "./harness/forecast";
 import { startLab } from "./harness/lab";
 import { ASK_API, ASK_WEB, DATA, startProbe } from "./harness/probe";
 import { createStack } from "./harness/stack";
@@ -49,7 +50,7 @@ describe("an upgrade of three control-plane nodes and two workers to the next mi
 
   test("takes a backup and moves the control plane and its add-ons, while a pinned pool stays", async () => {
     probed = await startProbe(stack, "w1", 0.2, { api: ASK_API, web: ASK_WEB });
-    const printed = await write(newer, { version: older }).up();
+    const { printed } = await upAsPlanned(write(newer, { version: older }));
     expect(printed.indexOf("backing up etcd")).toBeGreaterThan(0);
     expect(printed.indexOf("backing up etcd")).toBeLessThan(printed.indexOf("restarting etcd"));
     expect(await lab.ssh("cp1", "tar -tzf /var/lib/pulumi-kubeadm/backups/*.tar.gz")).toContain("snapshot.db");

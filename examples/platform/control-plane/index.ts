@@ -4,6 +4,7 @@ import * as kubeadm from "pulumi-kubeadm";
 const config = new pulumi.Config();
 
 const controlPlane = new kubeadm.ControlPlane("shared", {
+  deletionProtection: true,
   version: "1.37.3",
   ssh: { user: config.require("sshUser"), privateKey: config.requireSecret("sshKey") },
   nodes: { cp1: { host: "192.0.2.11" }, cp2: { host: "192.0.2.12" }, cp3: { host: "192.0.2.13" } },

@@ -7,6 +7,7 @@ const user = config.require("sshUser");
 const platform = new pulumi.StackReference(config.require("controlPlaneStack"));
 
 const pool = new kubeadm.WorkerPool("batch", {
+  deletionProtection: true,
   cluster: platform.requireOutput("cluster") as pulumi.Output<kubeadm.Cluster>,
   ssh: { user, privateKey: config.requireSecret("sshKey") },
   controlPlaneSsh: { user, privateKey: config.requireSecret("controlPlaneSshKey") },
