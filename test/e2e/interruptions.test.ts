@@ -53,9 +53,13 @@ describe("runs that are cut off", () => {
   });
 
   test("do not take the first node down when the second fails after etcd has given it a vote", async () => {
-    const broken = cluster(["cp1", "cp2"], ["w1"]);
-    broken.controlPlane.nodes.cp2.kubelet = { config: { registerNode: false } };
-    expect(await stack.write(broken).fails()).toContain("cp2: the control-plane join failed. The attempt was undone");
+    // The arguments refuse this setting, so it is put there by hand.
+    const dropIn = "/etc/pulumi-kubeadm/kubelet.conf.d/99-by-hand.conf";
+    const input = "apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\nregisterNode: false\n";
+    await lab.ssh("cp2", `mkdir -p $(dirname ${dropIn}); cat >${dropIn}`, { input });
+    const printed = await stack.write(cluster(["cp1", "cp2"], ["w1"])).fails();
+    await lab.ssh("cp2", `rm -f ${dropIn}`);
+    expect(printed).toContain("cp2: the control-plane join failed. The attempt was undone");
     expect(await etcdMembers(lab, "cp1")).toEqual(["cp1"]);
     await stack.kubectl("create", "configmap", "still-writable");
   });
