@@ -1,4 +1,6 @@
 // Prints each component's forecast in a preview, and fails the preview where the run would be refused.
+// No message is awaited here. Pulumi sends them in order, and an earlier one may be about a resource that waits for the
+// kubeconfig, which in a preview waits for this.
 
 import * as pulumi from "@pulumi/pulumi";
 import { knownValue, refusal } from "../../pulumi/checked-arguments";
@@ -27,8 +29,8 @@ interface Run {
 const runs = new WeakMap<object, Run>();
 
 /** The error behind it may quote the state, so that is never shown. */
-async function warnOfNoPlan(reason: string, resource?: pulumi.Resource): Promise<undefined> {
-  await pulumi.log.warn(`This preview has no plan of what happens to each machine, because ${reason}.`, resource);
+function warnOfNoPlan(reason: string, resource?: pulumi.Resource): undefined {
+  void pulumi.log.warn(`This preview has no plan of what happens to each machine, because ${reason}.`, resource);
 }
 
 /** Only when the program has nothing left to do is it certain that it declares no more components. */
@@ -84,7 +86,7 @@ async function announce(component: NodeComponent, claim: ClaimStep): Promise<Las
     return undefined;
   }
   const text = forecastText(title, forecastComponent(next, last));
-  if (text) await pulumi.log.info(text, resource);
+  if (text) void pulumi.log.info(text, resource);
   return last;
 }
 
