@@ -44,7 +44,8 @@ async function accept(resource: pulumi.Resource, name: string, args: PrivateRegi
   await checkArguments(resource, "PrivateRegistry", name, args, privateRegistryProblems);
   const resolved = await knownValue(args);
   for (const warning of privateRegistryWarnings(resolved)) {
-    await pulumi.log.warn(`PrivateRegistry ${JSON.stringify(name)}: ${warning}`, resource);
+    // Awaited, it could wait behind a message about a resource that needs this registry.
+    void pulumi.log.warn(`PrivateRegistry ${JSON.stringify(name)}: ${warning}`, resource);
   }
   return resolved;
 }

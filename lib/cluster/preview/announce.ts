@@ -9,7 +9,7 @@ import { pathText } from "../../validation/problems";
 import type { NodeComponent } from "../component";
 import type { ClaimStep } from "../steps/claim/resource";
 import type { NextComponent } from "./forecast";
-import { forecastComponent, forecastDeletion } from "./forecast";
+import { forecastComponent, forecastDeletion, predecessorOf } from "./forecast";
 import type { LastComponent } from "./last-run";
 import { lastComponents } from "./last-run";
 import { nextComponent } from "./next-run";
@@ -85,7 +85,7 @@ async function announce(component: NodeComponent, claim: ClaimStep): Promise<Las
     void refusal(resource, [...lines, advice].join("\n"));
     return undefined;
   }
-  const text = forecastText(title, forecastComponent(next, last));
+  const text = forecastText(title, forecastComponent(next, last ?? predecessorOf(next, everyLast)));
   if (text) void pulumi.log.info(text, resource);
   return last;
 }

@@ -88,6 +88,15 @@ function forecastLeaver(node: string, { machine, publicHost: host, isMember }: L
   return { node, host, action: `${isMember ? "" : "may "}${leaving(wipe)}` };
 }
 
+/** For a component that is new to the state: the one that had its members, before a move without an alias. */
+export function predecessorOf(next: NextComponent, everyLast: LastComponent[]): LastComponent | undefined {
+  const isKept = ([name, node]: [string, LastNode]): boolean => {
+    const plan = next.nodes.get(name);
+    return plan !== undefined && node.isMember && isSameMachine(node, plan) === true;
+  };
+  return everyLast.find(({ role, nodes }) => role === next.role && [...nodes].some(isKept));
+}
+
 /** `last` is absent for a new component. */
 export function forecastComponent(next: NextComponent, last: LastComponent | undefined): Forecast[] {
   const leavers = [...(last?.nodes ?? [])].filter(([name]) => !next.nodes.has(name));

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { nodeSettings } from "../../../lib/cluster/plan/node-settings";
-import { forecastComponent, forecastDeletion } from "../../../lib/cluster/preview/forecast";
+import { forecastComponent, forecastDeletion, predecessorOf } from "../../../lib/cluster/preview/forecast";
 import { foreseenProblems } from "../../../lib/cluster/preview/refusals";
 import { forecastText } from "../../../lib/cluster/preview/text";
 import { UNKNOWN } from "../../../lib/validation/values";
@@ -105,6 +105,11 @@ describe("the plan", () => {
     expect(linesOf(forecastDeletion({ ...LAST_POOL, isRetained: true }, [], false))).toEqual([
       expect.stringMatching(/: leave running, unwiped$/),
     ]);
+  });
+
+  it("of a pool that has moved takes up where the old one left off", () => {
+    expect(predecessorOf(pool(), [LAST_PLANE, LAST_POOL])).toBe(LAST_POOL);
+    expect(predecessorOf(pool({}, listOf("w3")), [LAST_PLANE, LAST_POOL])).toBeUndefined();
   });
 
   it("of a deleted pool spares the machines that another component lists", () => {
