@@ -13,7 +13,10 @@ report_room_for_upgrade() {
   if [[ -f $STATE/folders/containerd ]]; then images=$(<"$STATE/folders/containerd"); fi
   report_room "$PROGRAMS" 512
   report_room "$images" 1024
-  if [[ $ROLE == control-plane ]] && etcd_answers; then report_room "$STATE" $((2 * ${OWN_ETCD[DBSize]} / 1048576 + 1)); fi
+  if [[ $ROLE == control-plane ]] && etcd_answers; then
+    local etcd_bytes=${OWN_ETCD[DBSize]}
+    report_room "$STATE" $((2 * etcd_bytes / 1048576 + 1))
+  fi
 }
 
 # Each API server counts only the requests that it has served itself, since it started.
