@@ -35,7 +35,7 @@ beforeAll(() =>
 );
 
 const CLAIM = { ownership: pulumi.output({ claim: "c", owner: "o" }), packageInterpreter: ["node", "-e", ""] };
-const CLUSTER = { members: {}, clusterId: "id", controlPlaneClaim: "cp" };
+const CLUSTER = { members: {}, clusterId: "id", controlPlaneClaim: "cp", isProtected: () => false };
 
 /** A pool of offline machines. */
 function pool(name, nodeNames = []) {
