@@ -35,17 +35,26 @@ base_layer() {
 }
 
 # push IMAGE ENTRYPOINT LAYER...: IMAGE as upstream names it; ENTRYPOINT may be empty.
-push() {
-  local target=127.0.0.1:5000/${1#*/} entrypoint=$2 pushed layers
+push() (
+  local image=$1 target=127.0.0.1:5000/${1#*/} entrypoint=$2 pushed layers
   pushed=$CACHE/registry/pushed-$(echo "$@" | digest)
+  # Every lab's registry writes to the same folder, so one pushes at a time.
+  exec 9>"$CACHE/push.lock"
+  flock 9
   [[ ! -e $pushed ]] || return 0
-  say "pushing $1"
+  say "pushing $image"
   shift 2
   layers=$(IFS=, && echo "$*")
-  in_network "$RUN/bin/crane" append --oci-empty-base -f "$layers" -t "$target" &>/dev/null
-  in_network "$RUN/bin/crane" mutate "$target" --set-platform "linux/$(go env GOARCH)" \
-    --env PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin ${entrypoint:+--entrypoint "$entrypoint"} &>/dev/null
+  crane append --oci-empty-base -f "$layers" -t "$target"
+  crane mutate "$target" --set-platform "linux/$(go env GOARCH)" \
+    --env PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin ${entrypoint:+--entrypoint "$entrypoint"}
   touch "$pushed"
+)
+
+# Runs crane in the lab's network, and shows its output only when it fails.
+crane() {
+  local output
+  output=$(in_network "$RUN/bin/crane" "$@" 2>&1) || die "crane $1 failed: $output"
 }
 
 # product_says FILE EXPRESSION prints what follows `require(FILE).`, for a file under the product's lib/.
