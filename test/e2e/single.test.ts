@@ -15,7 +15,7 @@ describe("one machine, with the package installed outside the checkout", () => {
   });
   afterAll(() => lab?.down());
 
-  test("runs a pod, from a tarball and an ES module, and again after a reboot", async () => {
+  test("runs a pod, from a tarball and an ES module, again after a reboot, and no longer after a wipe", async () => {
     const installedIn = await install(lab, await tarball(lab));
     expect(existsSync(join(installedIn, "node_modules/@pulumi/aws"))).toBe(false);
     const stack = await createStack(lab, "tarball", { installedIn });
@@ -40,6 +40,8 @@ describe("one machine, with the package installed outside the checkout", () => {
       /swapoff -a.*code=exited/,
     );
 
+    // Containers run on without containerd, and the wipe must end those that containerd cannot.
+    await lab.ssh("solo", "systemctl stop containerd && echo broken >>/etc/containerd/config.toml");
     await stack.destroy();
     expect(await traces(lab, "solo")).toBe("");
   });
