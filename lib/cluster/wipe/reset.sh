@@ -10,7 +10,7 @@ stop_units() {
   done
 }
 
-remove_pods() {
+remove_pods_through_containerd() {
   local id
   [[ -x /usr/local/bin/crictl && -x /usr/local/bin/ctr ]] || return 0
   systemctl -q is-active containerd || systemctl start containerd || return 0
@@ -19,6 +19,29 @@ remove_pods() {
   limited 90 crictl rmp --all --force || true
   for id in $(ctr -n k8s.io tasks list -q); do ctr -n k8s.io tasks delete --force "$id" || true; done
   for id in $(ctr -n k8s.io containers list -q); do ctr -n k8s.io containers delete "$id" || true; done
+}
+
+# The process IDs of the shims that watch over Kubernetes' containers. Docker's have another containerd namespace,
+# and those of a cluster that runs inside a container have another process namespace.
+kubernetes_shims() {
+  local process
+  for process in /proc/[0-9]*; do
+    [[ $process/ns/pid -ef /proc/self/ns/pid ]] || continue
+    grep -qsx containerd-shim "$process/comm" || continue
+    if grep -qszxF k8s.io "$process/cmdline"; then echo "${process#/proc/}"; fi
+  done
+}
+
+children_of() { grep -lsxE "PPid:\s+$1" /proc/[0-9]*/status | cut -d/ -f3 || true; }
+
+# Shims and their containers outlive a containerd that does not start. A working one can also lose track of a shim,
+# if the kubelet is stopped while it starts a pod.
+remove_pods() {
+  local shim process
+  remove_pods_through_containerd
+  for shim in $(kubernetes_shims); do
+    for process in $(children_of "$shim") "$shim"; do kill -KILL "$process" || true; done
+  done
 }
 
 # Prints them as findmnt does, with blanks and the like as escapes, and the innermost first.
