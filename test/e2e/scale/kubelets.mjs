@@ -28,9 +28,17 @@ console.log("registered");
 
 for (;;) {
   const { items } = await call("GET", "namespaces/kube-system/pods?fieldSelector=status.phase=Pending");
-  for (const { metadata } of items.filter(({ spec }) => names.has(spec.nodeName))) {
+  for (const { metadata, spec } of items.filter((pod) => names.has(pod.spec.nodeName))) {
+    const state = { running: { startedAt: new Date().toISOString() } };
+    const containerStatuses = spec.containers.map(({ name, image }) => ({
+      name,
+      image,
+      ready: true,
+      restartCount: 0,
+      state,
+    }));
     await call("PATCH", `namespaces/kube-system/pods/${metadata.name}/status`, {
-      status: { phase: "Running", conditions: ready },
+      status: { phase: "Running", conditions: ready, containerStatuses },
     });
   }
   await sleep(3000);
