@@ -3,7 +3,7 @@ import { quoted } from "../validation/problems";
 
 /** The minors of Kubernetes 1 that the package supports. An older one is refused and a newer one gets a warning. */
 export const OLDEST_MINOR = 34;
-export const NEWEST_MINOR = 37;
+export const NEWEST_MINOR = 38;
 
 /** How many minors a kubelet may be behind the API server. */
 export const MAX_SKEW = 3;

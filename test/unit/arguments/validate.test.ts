@@ -42,7 +42,7 @@ const shared = [
   ['version is the number "1.36"', { version: 1.36 }],
   ["has no patch number", { version: "1.36" }],
   ["is not an exact version", { version: "latest" }],
-  ["is too old: use 1.34 to 1.37", { version: "1.33.9" }],
+  ["is too old: use 1.34 to 1.38", { version: "1.33.9" }],
   ['has host bits set: write "192.0.2.0/24"', { nodeSubnet: "192.0.2.1/24" }],
   ['nodeSubnet ("10.244.3.0/24") overlaps', { nodeSubnet: "10.244.3.0/24" }],
   ['nodes.a.host is "10.100.0.1", inside', node({ host: "10.100.0.1" })],

@@ -17,7 +17,8 @@ it.each(["1.37", "latest", "1.37.3+k3s1", "1.037.3", ""])("refuses %j", (text) =
 
 it("warns only about a minor newer than it knows", () => {
   expect(versionWarning("1.37.99")).toBeUndefined();
-  expect(versionWarning("v1.38.0")).toContain("Kubernetes 1.38.0 is newer");
+  expect(versionWarning("v1.38.0")).toBeUndefined();
+  expect(versionWarning("v1.39.0")).toContain("Kubernetes 1.39.0 is newer");
 });
 
 it.each([

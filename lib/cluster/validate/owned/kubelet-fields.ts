@@ -1,4 +1,4 @@
-// The fields of KubeletConfiguration v1beta1 up to Kubernetes 1.37, by type. The kubelet passes over a misspelt field
+// The fields of KubeletConfiguration v1beta1 up to Kubernetes 1.38, by type. The kubelet passes over a misspelt field
 // without a word, and does not start with one of the wrong type. Other names are let through, for later versions.
 
 import type { Problem } from "../../../validation/problems";
@@ -15,13 +15,14 @@ const NAMES_BY_TYPE = {
     imageGCHighThresholdPercent imageGCLowThresholdPercent iptablesDropBit iptablesMasqueradeBit kubeAPIBurst
     kubeAPIQPS maxOpenFiles maxParallelImagePulls maxPods memoryThrottlingFactor nodeLeaseDurationSeconds
     nodeStatusMaxImages oomScoreAdj podPidsLimit podsPerCore port readOnlyPort registryBurst registryPullQPS`,
-  "a string": `address cgroupDriver cgroupRoot clusterDomain configMapAndSecretChangeDetectionStrategy containerLogMaxSize
+  "a string": `address cgroupDriver cgroupRoot clientCertificateKeyAlgorithm clusterDomain
+    configMapAndSecretChangeDetectionStrategy containerLogMaxSize
     containerLogMonitorInterval containerRuntimeEndpoint contentType cpuCFSQuotaPeriod cpuManagerPolicy
     cpuManagerReconcilePeriod evictionPressureTransitionPeriod fileCheckFrequency hairpinMode healthzBindAddress
     httpCheckFrequency imageMaximumGCAge imageMinimumGCAge imagePullCredentialsVerificationPolicy
     imageServiceEndpoint kubeReservedCgroup kubeletCgroups memoryManagerPolicy memoryReservationPolicy
     nodeStatusReportFrequency nodeStatusUpdateFrequency podCIDR podLogsDir providerID reservedSystemCPUs
-    resolvConf runtimeRequestTimeout showHiddenMetricsForVersion shutdownGracePeriod
+    resolvConf runtimeRequestTimeout serverCertificateKeyAlgorithm showHiddenMetricsForVersion shutdownGracePeriod
     shutdownGracePeriodCriticalPods staticPodPath staticPodURL streamingConnectionIdleTimeout syncFrequency
     systemCgroups systemReservedCgroup tlsCertFile tlsMinVersion tlsPrivateKeyFile topologyManagerPolicy
     topologyManagerScope volumePluginDir volumeStatsAggPeriod`,
