@@ -1,10 +1,16 @@
 #!/usr/bin/env bash
-# npm test, npm run test:long, npm run test:e2e -- NAME and npm run bench. docs/testing.md says what each covers.
+# npm test, and the other test and bench scripts of package.json. docs/testing.md says what each covers.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 # What `npm test` has time for on a new machine with two cores. Every other scenario is in test:long.
 QUICK=(layouts create single rescue release)
+# The parts of test:long. Its scenarios that are not named here are the part "features".
+declare -A PARTS=(
+  [faults]="interruptions flags undo cutoffs chaos field recovery"
+  [platforms]="conformance hosts packages minors tools"
+  [kernel]="kernel kernel-plane"
+)
 
 skipped=()
 failed=()
@@ -60,17 +66,32 @@ scenarios() {
 
 all_scenarios() { find test/e2e -maxdepth 1 -name '*.test.ts' -exec basename {} .test.ts \; | sort; }
 
+# scenarios_but NAME...
+scenarios_but() { all_scenarios | grep -vxF "$(printf '%s\n' "$@")"; }
+
+# long_scenarios [PART]
+long_scenarios() {
+  # shellcheck disable=SC2048,SC2086
+  case ${1:-} in
+    "") scenarios_but "${QUICK[@]}" ;;
+    features) scenarios_but "${QUICK[@]}" ${PARTS[*]} ;;
+    *) echo "${PARTS[$1]:?is not a part of test:long. Name one of: features ${!PARTS[*]}}" ;;
+  esac
+}
+
 install >&2
 case ${1:-} in
   bench) exec npx tsx test/bench/main.ts "${@:2}" ;;
+  conformance) exec npx tsx test/e2e/conformance/main.ts "${@:2}" ;;
   e2e)
     shift
     (($#)) || { echo "Name a scenario: contract $(all_scenarios | xargs)" >&2 && exit 2; }
     scenarios "$@"
     ;;
   long)
-    # shellcheck disable=SC2046
-    scenarios $(all_scenarios | grep -vxF "$(printf '%s\n' "${QUICK[@]}")")
+    names=$(long_scenarios "${2:-}")
+    # shellcheck disable=SC2086
+    scenarios $names
     ;;
   *)
     step tools install_tools

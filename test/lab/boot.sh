@@ -74,4 +74,5 @@ mkdir -p .host
 pivot_root . .host
 umount -l /.host
 mount --make-rshared /
-exec env -i container=lab /sbin/init
+# Debian 13's systemd takes a host's cgroup v1 only when told to.
+exec env -i container=lab /sbin/init SYSTEMD_CGROUP_ENABLE_LEGACY_FORCE=1

@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# Real machines on one Linux host. docs/testing.md describes the commands.
+# Real machines on one Linux host. docs/lab.md describes the commands.
 set -euo pipefail
 shopt -s inherit_errexit
 
 LAB_SOURCE=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
-for part in settings cache programs roots mirror images network machines faults environment; do
+for part in settings cache programs roots kinds mirror images network machines emulator faults environment; do
   # shellcheck source=/dev/null
   source "$LAB_SOURCE/parts/$part.sh"
 done
@@ -12,7 +12,7 @@ done
 usage() {
   cat >&2 <<USAGE
 usage: npm run -s lab -- COMMAND
-  up NAME...            build what is missing, boot these blank machines, print their arguments as JSON
+  up NAME[:KIND]...     build what is missing, boot these blank machines, print their arguments as JSON
   run COMMAND...        run a command in the lab's network, with pulumi and kubectl on PATH
   ssh NAME COMMAND...   run a command as root on a machine
   stop|start|reimage NAME
@@ -31,20 +31,22 @@ build() {
   [[ -d $LAB_SOURCE/../../dist ]] || (cd "$LAB_SOURCE/../.." && npm ci --no-audit --no-fund)
   build_tools
   build_mirror
-  machine_root >/dev/null
+  root_for plain >/dev/null
   start_network
   push_images
 }
 
 up() {
-  local name
-  for name in "$@"; do
+  local machine name names=("${@%%:*}")
+  for name in "${names[@]}"; do
     [[ $name =~ ^[a-z0-9]([a-z0-9-]{0,30}[a-z0-9])?$ ]] || die "\"$name\" is not a machine name: use lower-case letters, digits and -"
   done
+  [[ $* != *:emulated* ]] || LAB_PARTS+=" emulator"
   build >&2
-  for name in "$@"; do power_on "$name"; done
-  for name in "$@"; do await_ssh "$name"; done
-  describe "$@"
+  for machine in "$@"; do register_machine "$machine"; done
+  for name in "${names[@]}"; do power_on "$name"; done
+  for name in "${names[@]}"; do await_ssh "$name"; done
+  describe "${names[@]}"
 }
 
 down() {

@@ -1,5 +1,5 @@
 // Answers for upstream's hosts inside the lab: release files from the mirror folder, images from the local registry.
-// Kubernetes' programs are the versions that their addresses name; the others are the lab's one build of each.
+// Kubernetes' programs and etcd's are the versions that their addresses name; the others are the lab's one build of each.
 import { createReadStream, existsSync, readFileSync } from "node:fs";
 import { request } from "node:http";
 import { createServer } from "node:https";
@@ -12,12 +12,12 @@ const github = (project) => `github.com/${project}/releases/download/v(?<v>[0-9.
 
 // A file's address, its name in the mirror folder, and where its checksum is published.
 const releases = [
-  [`dl.k8s.io/release/v(?<v>[0-9.]+)/bin/linux/${arch}/(?<name>kube[a-z]+)`, "$<name>-$<v>", ".sha256"],
+  [`dl.k8s.io/release/v(?<v>[0-9a-z.-]+)/bin/linux/${arch}/(?<name>kube[a-z]+)`, "$<name>-$<v>", ".sha256"],
   [`${github("containerd/containerd")}/containerd-static-\\k<v>-linux-${arch}.tar.gz`, "containerd", ".sha256sum"],
   [`${github("opencontainers/runc")}/runc.${arch}`, "runc"],
   [`${github("containernetworking/plugins")}/cni-plugins-linux-${arch}-v\\k<v>.tgz`, "cni-plugins", ".sha256"],
   [`${github("kubernetes-sigs/cri-tools")}/crictl-v\\k<v>-linux-${arch}.tar.gz`, "crictl", ".sha256"],
-  [`${github("etcd-io/etcd")}/etcd-v(?=\\k<v>-)(?<minor>\\d+.\\d+).\\d+-linux-${arch}.tar.gz`, "etcd-$<minor>"],
+  [`${github("etcd-io/etcd")}/etcd-v\\k<v>-linux-${arch}.tar.gz`, "etcd-$<v>"],
   [
     `artifacts.k8s.io/binaries/cloud-provider-aws/v[0-9.]+/linux/${arch}/ecr-credential-provider-linux-${arch}`,
     "ecr-credential-provider",

@@ -24,12 +24,12 @@ export function byHand(lab, run) {
     ["LAB_CA", lab.site.trustedCAs[0]],
     ...releases.map(({ name, url }) => [name.toUpperCase(), url]),
   ];
-  const host = [
-    ...variables.map(([name, value]) => `${name}=${quote(value)}`),
-    readFileSync(join(__dirname, "host.sh")),
-  ].join("\n");
+  const script = (file) =>
+    [...variables.map(([name, value]) => `${name}=${quote(value)}`), readFileSync(join(__dirname, file))].join("\n");
   return {
-    prepare: (machine) => run(machine, host),
+    prepare: (machine) => run(machine, script("host.sh")),
+    /** In place of `prepare`, on a machine of the kind "sparse". */
+    installPackages: (machine) => run(machine, script("packages.sh")),
     /** Returns the command that joins a worker, and with --upload-certs the key for a control-plane node. */
     async init(machine, settings = {}, flags = "") {
       const documents = [

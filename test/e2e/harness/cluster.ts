@@ -1,4 +1,5 @@
 // Questions about a running cluster, and workloads to put on it.
+import assert from "node:assert";
 import { eventually } from "./process";
 
 /** BusyBox and curl. */
@@ -13,6 +14,14 @@ export async function readiness(stack, ...flags) {
 }
 
 export const allReady = (...names) => Object.fromEntries(names.map((name) => [name, "True"]));
+
+/** Each Node's kubelet version, by name. */
+export async function kubeletVersions(stack) {
+  const { items } = await stack.get("nodes");
+  return Object.fromEntries(
+    items.map(({ metadata, status }) => [metadata.name, status.nodeInfo.kubeletVersion.slice(1)]),
+  );
+}
 
 export function etcdctl(lab, machine, command) {
   const pki = "/etc/kubernetes/pki/etcd";
@@ -117,6 +126,14 @@ export function webServer(name, replicas = 1, spec = {}) {
     },
     { apiVersion: "v1", kind: "Service", metadata, spec: { selector: metadata.labels, ports: [{ port: 80 }] } },
   ];
+}
+
+/** A new pod on the node must get an answer from the Service `web`, by its name. */
+export async function expectWebFrom(stack, node) {
+  await deploy(stack, pod("asker", onNode(node)));
+  const ask = () => stack.kubectl("exec", "asker", "--", "curl", "-fsS", "-m5", "http://web");
+  assert.match(await eventually(90, ask), /^web-/);
+  await stack.kubectl("delete", "pod/asker");
 }
 
 export function budget(name, minAvailable) {

@@ -37,12 +37,13 @@ export async function gitUrl(lab) {
   return `git+file://${repository}`;
 }
 
-/** Makes an npm project outside the checkout that depends on the package, without its optional peer. */
-export async function install(lab, source) {
+/**
+ * Makes an npm project outside the checkout that depends on the package, without its optional peer.
+ * The other peers have the checkout's versions, or those that `versionOf` gives.
+ */
+export async function install(lab, source, versionOf = (peer) => devDependencies[peer]) {
   const folder = join(lab.folder, `installed-${source.startsWith("git+") ? "git" : "tarball"}`);
-  const peers = ["pulumi", "command", "kubernetes"].map(
-    (name) => `@pulumi/${name}@${devDependencies[`@pulumi/${name}`]}`,
-  );
+  const peers = ["@pulumi/pulumi", "@pulumi/command", "@pulumi/kubernetes"].map((peer) => `${peer}@${versionOf(peer)}`);
   mkdirSync(folder);
   writeFileSync(join(folder, "package.json"), "{}");
   await npmInstall(folder, source, ...peers);

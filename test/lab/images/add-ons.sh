@@ -2,12 +2,13 @@
 # The other images that the product runs, with their programs where upstream's images have them, and one for tests.
 
 push_flannel() {
-  local base daemon installer plugin
+  local base chooser daemon installer plugin
   base=$(base_layer)
+  chooser=$(layer iptables iptables_chooser)
   daemon=$(program_layer flannel flannel /opt/bin/flanneld)
   installer=$(program_layer flannel install_conf /opt/bin/install-conf)
   plugin=$(program_layer flannel-cni flannel /flannel)
-  push "$(product_says cluster/pod-network/flannel 'flannelImages().flannel')" /opt/bin/flanneld "$base" "$daemon" "$installer"
+  push "$(product_says cluster/pod-network/flannel 'flannelImages().flannel')" /opt/bin/flanneld "$base" "$chooser" "$daemon" "$installer"
   push "$(product_says cluster/pod-network/flannel 'flannelImages().cniPlugin')" "" "$base" "$plugin"
 }
 

@@ -28,6 +28,7 @@ install_host_packages() {
   local tool missing=()
   local -A package=([mmdebstrap]=mmdebstrap [ip]=iproute2 [ssh]=openssh-client [sshd]=openssh-server [gcc]=build-essential
     [docker-registry]=docker-registry [openssl]=openssl [jq]=jq [unshare]=util-linux [tinyproxy]=tinyproxy-bin)
+  if wants emulator; then package+=([qemu-system-x86_64]=qemu-system-x86 [mkfs.ext4]=e2fsprogs); fi
   for tool in "${!package[@]}"; do
     command -v "$tool" >/dev/null || missing+=("${package[$tool]}")
   done
@@ -37,5 +38,5 @@ install_host_packages() {
   say "installing ${missing[*]}"
   apt-get update -qq || say "some package lists were not updated"
   # Runlevel 1 keeps the packages from starting their services on the host.
-  RUNLEVEL=1 DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${missing[@]}"
+  RUNLEVEL=1 DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }

@@ -5,7 +5,8 @@
 describe() {
   local name
   for name in "$@"; do echo "$name $(address_of "$name")"; done |
-    jq -Rn --rawfile key "$RUN/id" --rawfile ca "$RUN/ca.crt" --arg older "$OLDER" --arg newer "$NEWER" '{
+    jq -Rn --rawfile key "$RUN/id" --rawfile ca "$RUN/ca.crt" --arg older "$OLDER" --arg newer "$NEWER" \
+      --arg minors "${EVERY_MINOR[*]}" '{
       hosts: [inputs | split(" ") | {key: .[0], value: .[1]}] | from_entries,
       site: {
         ssh: {user: "ops", privateKey: $key},
@@ -15,7 +16,8 @@ describe() {
         containerdConfig: {plugins: {"io.containerd.cri.v1.runtime": {restrict_oom_score_adj: true}}}
       },
       controlPlane: {version: $older, kubeProxyConfig: {conntrack: {maxPerCore: 0}}},
-      versions: [$older, $newer]
+      versions: [$older, $newer],
+      everyMinor: $minors | split(" ")
     }'
 }
 
@@ -39,7 +41,7 @@ run_in_lab() {
   mkdir -p "$RUN/state"
   cd "${INIT_CWD:-.}" || return
   unset SSH_AUTH_SOCK {http,https,all}_proxy {HTTP,HTTPS,ALL}_PROXY
-  export PATH=$RUN/bin:${plugin%/*}:$PATH LAB_FOLDER=$RUN NODE_EXTRA_CA_CERTS=$RUN/ca.crt CURL_CA_BUNDLE=$RUN/ca.crt
+  export PATH=${LAB_TOOLS:+$LAB_TOOLS:}$RUN/bin:${plugin%/*}:$PATH LAB_FOLDER=$RUN NODE_EXTRA_CA_CERTS=$RUN/ca.crt CURL_CA_BUNDLE=$RUN/ca.crt
   # The backend's metadata files are not written atomically, so a killed pulumi could leave one empty.
   export PULUMI_HOME=$RUN/pulumi PULUMI_BACKEND_URL="file://$RUN/state?metadata=skip" PULUMI_CONFIG_PASSPHRASE=lab
   export PULUMI_SKIP_UPDATE_CHECK=true PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION=true

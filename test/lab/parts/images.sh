@@ -34,9 +34,10 @@ base_layer() {
   layer base copy_tree "$root"
 }
 
-# push IMAGE ENTRYPOINT LAYER...: IMAGE as upstream names it; ENTRYPOINT may be empty.
+# push IMAGE ENTRYPOINT[:COMMAND] LAYER...: IMAGE as upstream names it. The entrypoint may be empty. Commas part words.
 push() (
-  local image=$1 target=127.0.0.1:5000/${1#*/} entrypoint=$2 pushed layers
+  local image=$1 target=127.0.0.1:5000/${1#*/} entrypoint command pushed layers
+  IFS=: read -r entrypoint command <<<"$2"
   pushed=$CACHE/registry/pushed-$(echo "$@" | digest)
   # Every lab's registry writes to the same folder, so one pushes at a time.
   exec 9>"$CACHE/push.lock"
@@ -47,7 +48,8 @@ push() (
   layers=$(IFS=, && echo "$*")
   crane append --oci-empty-base -f "$layers" -t "$target"
   crane mutate "$target" --set-platform "linux/$(go env GOARCH)" \
-    --env PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin ${entrypoint:+--entrypoint "$entrypoint"}
+    --env PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin \
+    ${entrypoint:+--entrypoint "$entrypoint"} ${command:+--cmd "$command"}
   touch "$pushed"
 )
 
@@ -71,4 +73,5 @@ push_images() {
   push_haproxy
   push_toolbox
   if wants ingress; then push_ingress_nginx; fi
+  if wants conformance; then push_conformance_images; fi
 }

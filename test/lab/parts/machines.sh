@@ -3,6 +3,19 @@
 
 require_machine() { [[ -f $RUN/machines/$1/number ]] || die "there is no machine \"$1\": boot it with up"; }
 address_of() { echo "$SUBNET.$(<"$RUN/machines/$1/number")"; }
+kind_of() { cat "$RUN/machines/$1/kind"; }
+
+# register_machine NAME[:KIND] gives a new machine its number and its kind, which it keeps.
+register_machine() {
+  local name kind machine
+  IFS=: read -r name kind <<<"$1"
+  machine=$RUN/machines/$name
+  [[ ! -f $machine/number ]] || return 0
+  root_for "${kind:=plain}" >/dev/null
+  mkdir -p "$machine"
+  echo "$kind" >"$machine/kind"
+  echo $((10 + $(find "$RUN/machines" -mindepth 1 -maxdepth 1 | wc -l))) >"$machine/number"
+}
 
 # Prints the machine's outermost process, if it runs.
 supervisor_of() {
@@ -27,7 +40,7 @@ remove_disk() {
 
 install_disk() {
   local name=$1 disk=$RUN/machines/$1/disk root
-  root=$(machine_root)
+  root=$(root_for "$(kind_of "$name")")
   ln -sfn "$root" "$RUN/machines/$name/base"
   if [[ $LAB_SMALL_DISKS == 1 ]]; then mount_small_disk "$name"; fi
   mkdir -p "$disk"/{work,containerd,upper/etc/ssh/authorized,upper/etc/ssh/sshd_config.d}
@@ -39,19 +52,22 @@ install_disk() {
   cp "$RUN/id.pub" "$disk/upper/etc/ssh/authorized/keys"
   echo 'AuthorizedKeysFile /etc/ssh/authorized/keys .ssh/authorized_keys' >"$disk/upper/etc/ssh/sshd_config.d/lab.conf"
   ssh-keygen -q -t ed25519 -N '' -f "$disk/upper/etc/ssh/ssh_host_ed25519_key"
+  if is_emulated "$name"; then make_disk_images "$name"; fi
 }
 
 power_on() {
   local name=$1 machine=$RUN/machines/$1
   if supervisor_of "$name" >/dev/null; then return; fi
-  mkdir -p "$machine"
-  [[ -f $machine/number ]] || echo $((10 + $(find "$RUN/machines" -mindepth 1 -maxdepth 1 | wc -l))) >"$machine/number"
   [[ -d $machine/disk ]] || install_disk "$name"
   power_off "$name"
   LAB_MACHINE=$LAB_NAME/$name setsid --fork "$LAB_SOURCE/lab.sh" supervise "$name" </dev/null &>"$machine/log"
 }
 
-await_ssh() { await 120 "sshd on $1 (see $RUN/machines/$1/log)" listens "$(address_of "$1")" 22; }
+await_ssh() {
+  local limit=120
+  if is_emulated "$1"; then limit=900; fi
+  await "$limit" "sshd on $1 (see $RUN/machines/$1/log)" listens "$(address_of "$1")" 22
+}
 
 # Moves this process to new cgroups below its own, and notes them for power_off.
 enter_cgroups() {
@@ -95,6 +111,7 @@ supervise() {
   local machine=$RUN/machines/$1 status=129
   echo $$ >"$machine/pid"
   enter_cgroups "$1"
+  if is_emulated "$1"; then emulate "$1"; fi
   while ((status == 129)); do
     plug_in "$1"
     status=0
@@ -139,7 +156,8 @@ run_on_machine() {
   shift
   require_machine "$name"
   pid=$(supervisor_of "$name") || die "$name is off"
-  pid=$(pgrep -P "$(pgrep -P "$pid" -x unshare)")
   (($# > 1)) || set -- bash -c "$1"
+  if is_emulated "$name"; then run_over_ssh "$name" "$@"; fi
+  pid=$(pgrep -P "$(pgrep -P "$pid" -x unshare)")
   exec nsenter --all --target "$pid" env -i HOME=/root PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin "$@"
 }

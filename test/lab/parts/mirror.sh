@@ -28,22 +28,26 @@ offer_archive() {
 
 offer_file() {
   local folder
-  folder=$(program "$2")
-  offer "$1" release_file "$folder/$3"
+  folder=$(program "$1")
+  offer "$1" release_file "$folder/$1"
+}
+
+offer_kubernetes() {
+  local programs name etcd
+  programs=$(kubernetes_programs "$1")
+  for name in kubeadm kubelet kubectl; do offer "$name-$1" release_file "$programs/$name"; done
+  etcd=$(etcd_version "$1")
+  offer_archive "etcd-$etcd" etcd-linux
 }
 
 build_mirror() {
-  local version name runc
+  local version runc
   mkdir -p "$RUN/mirror"
-  for version in $(kubernetes_versions); do
-    for name in kubeadm kubelet kubectl; do offer_file "$name-$version" "kubernetes-$version" "$name"; done
-    offer_archive "etcd-${ETCD_FOR[$version]}" etcd-linux
-    ln -sfn "etcd-${ETCD_FOR[$version]}" "$RUN/mirror/etcd-${ETCD_FOR[$version]%.*}"
-  done
+  for version in $(kubernetes_versions); do offer_kubernetes "$version"; done
   offer_archive containerd bin
   offer_archive cni-plugins .
   offer_archive crictl .
   runc=$(debian_runc)
   offer runc release_file "$runc/runc"
-  if wants ecr; then offer_file ecr-credential-provider ecr-credential-provider ecr-credential-provider; fi
+  if wants ecr; then offer_file ecr-credential-provider; fi
 }

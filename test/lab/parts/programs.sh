@@ -4,19 +4,61 @@
 # program NAME prints the folder that holds its executables.
 program() {
   local sources
+  [[ -d $LAB_SOURCE/programs/$1 ]] || die "there is no Go module for $1 in $LAB_SOURCE/programs"
   sources=$(cd "$LAB_SOURCE/programs/$1" && find . -type f -print0 | LC_ALL=C sort -z | xargs -0 cat | digest)
   cached "$1" go_build "$1" "$sources"
 }
 
+# Builds the module's tools. Two files beside go.mod can add to that: `ldflags`, and `toolchain` for a newer Go.
 go_build() {
-  local out=$1 cgo=0 stamps="" compiler=-dwarf=false
+  local out=$1 stamps="" compiler=-dwarf=false flags
   cd "$LAB_SOURCE/programs/$2" || return
-  [[ $2 != flannel ]] || cgo=1
+  GOPROXY=$(go env GOPROXY | sed 's/,direct$//')
+  export GOPROXY GOGC=400 CGO_ENABLED=0
+  [[ $2 != flannel ]] || CGO_ENABLED=1
   # These are large, share no packages with the rest and do little work, so they are not worth optimizing.
   [[ $2 != pulumi-kubernetes && $2 != ingress-nginx ]] || compiler+=" -N -l"
   [[ ! -f ldflags ]] || stamps=$(tr '\n' ' ' <ldflags)
-  GOPROXY=$(go env GOPROXY | sed 's/,direct$//') GOGC=400 CGO_ENABLED=$cgo \
-    go build -trimpath -gcflags="all=$compiler" -tags no_btrfs,no_devmapper,no_zfs -ldflags "-s -w $stamps" -o "$out/" tool
+  [[ ! -f toolchain ]] || export "GOTOOLCHAIN=$(<toolchain)"
+  flags=(-trimpath -gcflags="all=$compiler" -tags "no_btrfs,no_devmapper,no_zfs" -ldflags "-s -w $stamps")
+  go build "${flags[@]}" -o "$out/" tool
+  # Kubernetes' end-to-end tests are a Go test, and their images take some files from its source.
+  if [[ $2 == e2e ]]; then
+    go test -c -vet=off "${flags[@]}" -o "$out/e2e.test" k8s.io/kubernetes/test/e2e
+    cp -r --no-preserve=mode "$(go list -m -f '{{.Dir}}' k8s.io/kubernetes)/test/images" "$out/images"
+  fi
+}
+
+# from_conda OUT PACKAGE...
+from_conda() {
+  command -v micromamba >/dev/null || die "this part takes ${*:2} from conda-forge, and needs micromamba for that"
+  micromamba create --quiet --yes --override-channels --channel conda-forge --always-copy --prefix "$1/conda" "${@:2}"
+}
+
+# kubernetes_programs VERSION prints the folder that holds them.
+kubernetes_programs() {
+  local folder
+  if [[ $1 == "${EVERY_MINOR[0]}" ]]; then
+    folder=$(cached "kubernetes-$1" from_conda kubernetes-{server,node,client}"=$1")
+    echo "$folder/conda/bin"
+  else
+    program "kubernetes-$1"
+  fi
+}
+
+kubeadm_images() {
+  local programs
+  programs=$(kubernetes_programs "$1")
+  "$programs/kubeadm" config images list --kubernetes-version "v$1" 2>/dev/null
+}
+
+# The version of etcd that kubeadm names for a version of Kubernetes.
+etcd_version() { kubeadm_images "$1" | sed -nE 's|.*/etcd:([0-9.]+)-.*|\1|p'; }
+
+link_node() {
+  local folder
+  folder=$(cached node from_conda nodejs=24.16.0)
+  ln -sf "$folder/conda/bin/node" "$RUN/bin/"
 }
 
 link_program() {
@@ -28,9 +70,14 @@ link_program() {
 # What `lab run` has on its PATH.
 build_tools() {
   mkdir -p "$RUN/bin"
-  link_program pulumi pulumi
+  link_program "pulumi-$LAB_PULUMI" pulumi
   link_program pulumi-language-nodejs pulumi-language-nodejs
   link_program "kubernetes-$OLDER" kubectl
   link_program crane crane
   if wants provider; then link_program pulumi-kubernetes pulumi-resource-kubernetes; fi
+  if wants node; then link_node; fi
+  if wants conformance; then
+    link_program e2e e2e.test
+    link_program e2e ginkgo
+  fi
 }

@@ -1,32 +1,12 @@
 # shellcheck shell=bash
 # File systems made from Debian's packages.
 
+# debian FOLDER VARIANT PACKAGES [RELEASE [OPTION...]]
 debian() {
-  local folder=$1 variant=$2 packages=$3
-  mmdebstrap --quiet --variant="$variant" --include="$packages" \
+  local folder=$1 variant=$2 packages=$3 release=${4:-bookworm}
+  mmdebstrap --quiet --variant="$variant" --include="$packages" "${@:5}" \
     --dpkgopt='path-exclude=/usr/share/doc/*' --dpkgopt='path-exclude=/usr/share/man/*' \
-    --dpkgopt='path-exclude=/usr/share/locale/*' bookworm "$folder" "deb http://deb.debian.org/debian bookworm main"
-}
-
-# A blank machine: systemd, sshd and a sudo user.
-machine_root() { cached machine-root make_machine_root; }
-
-make_machine_root() {
-  local root=$1 unit
-  debian "$root" minbase systemd,systemd-sysv,dbus,openssh-server,sudo,iproute2,iptables,nftables,curl,ca-certificates,kmod,procps
-  chroot "$root" update-alternatives --quiet --set iptables /usr/sbin/iptables-legacy
-  chroot "$root" update-alternatives --quiet --set ip6tables /usr/sbin/ip6tables-legacy
-  chroot "$root" useradd --create-home --shell /bin/bash ops
-  echo 'ops ALL=(ALL) NOPASSWD:ALL' >"$root/etc/sudoers.d/ops"
-  # These would act on the kernel, which is the host's.
-  for unit in systemd-{binfmt,pstore,modules-load}.service proc-sys-fs-binfmt_misc.{auto,}mount \
-    sys-kernel-{debug,tracing,config}.mount sys-fs-fuse-connections.mount dev-hugepages.mount \
-    getty.target console-getty.service {apt-daily,apt-daily-upgrade,fstrim,e2scrub_all}.timer e2scrub_reap.service; do
-    ln -sf /dev/null "$root/etc/systemd/system/$unit"
-  done
-  rm -f "$root"/usr/lib/sysctl.d/* "$root"/etc/ssh/ssh_host_*
-  printf '[Journal]\nReadKMsg=no\n' >"$root/etc/systemd/journald.conf"
-  mkdir -p "$root/var/lib/containerd"
+    --dpkgopt='path-exclude=/usr/share/locale/*' "$release" "$folder" "deb http://deb.debian.org/debian $release main"
 }
 
 # unpacked_debian FOLDER PACKAGES: those packages with BusyBox, as the base of an image.

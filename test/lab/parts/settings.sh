@@ -5,9 +5,13 @@
 LAB_NAME=${LAB_NAME:-default}
 # The optional parts to build.
 LAB_PARTS=${LAB_PARTS-provider newer ecr ingress}
+# Which of the Pulumi CLIs in programs/ to use.
+LAB_PULUMI=${LAB_PULUMI:-3.248.0}
 # With 1, each new machine gets a disk of its own in memory, which can be filled.
 LAB_SMALL_DISKS=${LAB_SMALL_DISKS:-}
 SMALL_DISK_SIZE=4g
+# The processors of each emulated machine that is started. A control-plane node needs two.
+LAB_EMULATED_CPUS=${LAB_EMULATED_CPUS:-1}
 
 CACHE=${LAB_CACHE:-/var/cache/pulumi-kubeadm-lab}
 RUN=/var/tmp/pulumi-kubeadm-lab/$LAB_NAME
@@ -18,7 +22,8 @@ UPSTREAM_HOSTS=(dl.k8s.io github.com artifacts.k8s.io registry.k8s.io ghcr.io re
 
 OLDER=1.36.8
 NEWER=1.37.3
-declare -A ETCD_FOR=([$OLDER]=3.6.17 [$NEWER]=3.7.4)
+# One release of each minor that the package supports. The first comes from conda-forge.
+EVERY_MINOR=(1.34.3 1.35.12 "$OLDER" "$NEWER" 1.38.0-rc.0)
 
 say() { echo "lab: $*" >&2; }
 
@@ -30,8 +35,13 @@ die() {
 wants() { [[ " $LAB_PARTS " == *" $1 "* ]]; }
 
 kubernetes_versions() {
-  echo "$OLDER"
-  if wants newer; then echo "$NEWER"; fi
+  if wants minors; then
+    echo "${EVERY_MINOR[@]}"
+  elif wants newer; then
+    echo "$OLDER $NEWER"
+  else
+    echo "$OLDER"
+  fi
 }
 
 # await SECONDS WHAT COMMAND...
