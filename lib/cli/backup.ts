@@ -6,6 +6,7 @@ import type { Command } from "commander";
 import { perform } from "../cluster/shell/perform";
 import { exitOnSignals } from "../ssh/client";
 import { checkArchive } from "./archive";
+import { fileIn } from "./download";
 import { performOnFirst } from "./on-machine";
 import { BACKUP, readFileInput } from "./programs";
 import { addClusterOption, controlPlaneOf, readStack, type StackOptions } from "./stack";
@@ -26,7 +27,8 @@ async function backUp(destination: string, options: StackOptions): Promise<void>
   const ifAllFail = "No control-plane node could take a backup.";
   const [machine, { archive }] = await performOnFirst(machines, BACKUP, { input: { clusterId }, ifAllFail });
   console.error(`${machine.name}: downloading ${archive}`);
-  await perform(machine, { stdin: readFileInput(machine.name, archive), files: { stdout: part } }, console.error);
+  const files = { stdout: part, pickFromStdout: fileIn };
+  await perform(machine, { stdin: readFileInput(machine.name, archive), files }, console.error);
   const { version } = checkArchive(part);
   const file = resolve(
     isFolder ? join(destination, `${name.replace(/[^-\w.]/g, "-")}-${basename(archive)}`) : destination,

@@ -9,7 +9,7 @@ import type { ShellProgram, Variables } from "../cluster/shell/program";
 import { inputWithText } from "../cluster/shell/program";
 import { programText, scriptText } from "../cluster/shell/scripts";
 import { stepInput } from "../cluster/shell/variables";
-import { quote } from "../text/shell-quote";
+import { sendFile } from "./download";
 
 /** A control-plane node's scripts have all that the command needs on a worker too. */
 const SCRIPTS = [
@@ -121,7 +121,7 @@ export function cliInput<Input>(program: ShellProgram<Input>, nodeName: string, 
 }
 
 export function readFileInput(nodeName: string, path: string): string {
-  return stepInput({ NODE_NAME: nodeName }, scriptText("cluster/shell/sudo"), `cat ${quote(path)}`);
+  return stepInput({ NODE_NAME: nodeName }, scriptText("cluster/shell/sudo"), sendFile(path));
 }
 
 /** The SSH command that stores its stdin where `step_unpack` looks for it. */

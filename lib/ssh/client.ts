@@ -25,7 +25,12 @@ export interface Run {
   command: string;
   stdin: string;
   /** Files that take the place of `stdin` and of the outcome's `stdout`. */
-  files?: { stdin?: string; stdout?: string };
+  files?: {
+    stdin?: string;
+    stdout?: string;
+    /** The part of stdout to save, if not all of it. */
+    pickFromStdout?: (stdout: AsyncIterable<Buffer>) => AsyncIterable<Buffer>;
+  };
   limitSeconds: number;
   /** How often to dial again while the machine is unreachable. A lower `dialErrorLimit` wins. */
   retries?: number;
@@ -94,7 +99,8 @@ async function dial(target: Target, run: Run): Promise<Outcome> {
     let stdout = "";
     let stderr = "";
     let timedOutAfterSeconds: number | undefined;
-    const saved = run.files?.stdout && pipeline(ssh.stdout, createWriteStream(run.files.stdout, { mode: 0o600 }));
+    const toSave = run.files?.pickFromStdout?.(ssh.stdout) ?? ssh.stdout;
+    const saved = run.files?.stdout && pipeline(toSave, createWriteStream(run.files.stdout, { mode: 0o600 }));
     if (!saved) {
       ssh.stdout.setEncoding("utf8").on("data", (text: string) => {
         stdout = (stdout + text).slice(-KEPT_OUTPUT);

@@ -46,7 +46,8 @@ finish() {
     (explain_failure "$status" "$kept" >&3)
     ("$UNDO")
   else
-    (cat "$WORK/result" >&5)
+    # A greeting of the login's shell may not have ended its line.
+    (echo && cat "$WORK/result") >&5
   fi
   rm -rf "$WORK"
   exit "$status"
@@ -144,7 +145,26 @@ without() {
   echo "${list% }"
 }
 
-certificate_time() { date -d "$(openssl x509 -in "$1" -noout "-$2date" | cut -d= -f2)" +%s; }
+# iso_time YEAR MONTH_NAME DAY HH:MM:SS, in UTC. The `date` of Rust's coreutils does not read the names of months.
+iso_time() {
+  local months=JanFebMarAprMayJunJulAugSepOctNovDec
+  months=${months%%"$2"*}
+  printf '%s-%02d-%02dT%sZ\n' "$1" $((${#months} / 3 + 1)) "${3#0}" "$4"
+}
+
+# Takes a line such as "notAfter=Jan  9 03:04:05 2027 GMT".
+openssl_time() {
+  local month day time year
+  read -r month day time year _ <<<"${1#*=}"
+  iso_time "$year" "$month" "$day" "$time"
+}
+
+# certificate_time FILE start|end prints seconds since 1970. A certificate that cannot be read counts as long expired.
+certificate_time() {
+  local line
+  if line=$(openssl x509 -in "$1" -noout "-$2date"); then date -d "$(openssl_time "$line")" +%s; else echo 0; fi
+}
+
 # mtu_at ADDRESS prints the MTU of the interface that has it, if one does.
 mtu_at() {
   local device

@@ -41,3 +41,20 @@ it("keeps the old file when the disk fills during a write, also where the caller
     echo new | write_file "$PWD/file" 600 || echo failed; command cat file`;
   expect(shell().run(code)).toBe("failed\nold");
 });
+
+it.each([
+  ["notAfter=Jan  9 03:04:05 2027 GMT", "2027-01-09T03:04:05Z"],
+  ["notBefore=Aug 08 00:00:00 2026 GMT", "2026-08-08T00:00:00Z"],
+  ["notAfter=Dec 31 23:59:59 2036 GMT", "2036-12-31T23:59:59Z"],
+])("reads OpenSSL's %s", (printed, time) => {
+  expect(shell().run('openssl_time "$1"', printed)).toBe(time);
+});
+
+it("takes a certificate that cannot be read for one that has expired", () => {
+  expect(shell().run("echo damaged >a.crt; certificate_time a.crt end")).toBe("0");
+});
+
+it("begins a result on a line of its own, after a greeting that does not end its line", () => {
+  const code = 'STEP=""; echo key=value >"$WORK/result"; printf Welcome; exec 5>&1; finish';
+  expect(shell().run(code).split("\n")).toContain("key=value");
+});

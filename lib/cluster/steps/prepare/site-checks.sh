@@ -55,9 +55,10 @@ check_site() {
 
 # The server's certificate is not verified, since that takes a right clock. Nothing is sent to it.
 api_server_time() {
-  local answer
+  local answer day month year time
   answer=$(curl -sSk -m "$(scaled 5)" -o /dev/null -D - "https://$API_ENDPOINT/livez" | sed -n 's/^[Dd]ate: //p' | tr -d '\r') || return
-  [[ -n $answer ]] && date -d "$answer" +%s
+  read -r _ day month year time _ <<<"$answer"
+  [[ -n $time ]] && date -d "$(iso_time "$year" "$month" "$day" "$time")" +%s
 }
 
 # Sets CLOCK_OFFSET to the seconds by which this machine is ahead of an API server. A slow answer counts in the clock's favour.

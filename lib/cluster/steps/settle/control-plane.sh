@@ -5,11 +5,11 @@ report_expiry() {
   local name end
   for name in "${NODES[@]}"; do
     end=$(limited 5 openssl s_client -connect "$(url_host "${ADDRESS_OF[$name]}"):6443" 2>/dev/null | openssl x509 -noout -enddate) || continue
-    report expiry "$(date -ud "${end#*=}" +%FT%TZ)"
+    report expiry "$(openssl_time "$end")"
   done
   for name in ca front-proxy-ca etcd/ca apiserver-kubelet-client etcd/peer; do
     end=$(openssl x509 -in "$PKI/$name.crt" -noout -enddate)
-    report expiry "$(date -ud "${end#*=}" +%FT%TZ)"
+    report expiry "$(openssl_time "$end")"
   done
 }
 

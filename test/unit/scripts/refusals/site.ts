@@ -3,7 +3,7 @@ import { table } from "./table";
 const RESOLVER = `KUBELET_RESOLVER=auto; failing systemctl; F=$ROOT/etc/resolv.conf; file $F "nameserver 192.0.2.1"`;
 const DISKS = `CONTAINERD_ROOT=/a/b KUBELET_ROOT=/a/c OWN_EVICTION_LIMITS=no; df() { echo "Size Avail"; echo "100000M \${FREE}M"; }`;
 /** The API server's time is 1000. */
-const CLOCK = `API_ENDPOINT=api; printing curl "date: @1000"; date() { if [[ $1 == +%s ]]; then echo $NOW; else command date "$@"; fi; }`;
+const CLOCK = `API_ENDPOINT=api; printing curl "date: Thu, 01 Jan 1970 00:16:40 GMT"; date() { if [[ $1 == +%s ]]; then echo $NOW; else command date "$@"; fi; }`;
 const FOLDERS = `containerd_settings() { cat "$1"; }; LIVE=$ROOT/etc/containerd/config.toml
   UNIT=$STAGE/kubelet/etc/systemd/system/kubelet.service.d/90-pulumi-kubeadm.conf
   file $LIVE "root = '/a'"; file $STAGE/containerd$LIVE "root = '/a'"; file $STAGE/containerd/etc/containerd/config.toml "root = '/a'"`;
