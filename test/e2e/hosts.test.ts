@@ -8,7 +8,7 @@ import { createStack } from "./harness/stack";
 
 const MACHINES = ["cp1", "ufw", "firewalld"];
 const STRICT_ZSH = `chsh -s /usr/bin/zsh root; chsh -s /usr/bin/zsh ops
-  printf '%s\\n' 'umask 077' 'setopt noclobber' 'echo Authorized use only' >>/etc/zsh/zshenv`;
+  printf '%s\\n' 'umask 077' 'setopt noclobber' 'printf "Authorized use only. "' >>/etc/zsh/zshenv`;
 const APT = "DEBIAN_FRONTEND=noninteractive apt-get -qy --no-install-recommends";
 
 describe("machines as users have them", () => {
@@ -53,7 +53,10 @@ describe("machines as users have them", () => {
     await eventually(30, () => lab.ssh("cp1", "pgrep -x sleep"));
     expect(await write().up()).toMatch(/cp1: waiting up to \d+ s for the package manager to install/);
     expect(await readiness(stack)).toEqual(allReady("cp1"));
-    expect(await lab.ssh("cp1", "find /opt/cni /etc/containerd /etc/systemd/system ! -type l ! -perm -o+r")).toBe("");
+    expect(await lab.ssh("cp1", "find /opt/cni /etc/containerd /etc/systemd/system ! -type l ! -perm -o+r")).toBe(
+      // It can hold registries' passwords, so it is private on every machine.
+      "/etc/containerd/config.toml",
+    );
   });
 
   test("are refused behind ufw and firewalld, and join after the commands in the message", async () => {

@@ -74,5 +74,5 @@ mkdir -p .host
 pivot_root . .host
 umount -l /.host
 mount --make-rshared /
-# Debian 13's systemd takes a host's cgroup v1 only when told to.
-exec env -i container=lab /sbin/init SYSTEMD_CGROUP_ENABLE_LEGACY_FORCE=1
+# Debian 13's systemd takes a host's cgroup v1 only when told to. Its Rust `env` would start systemd as a child.
+exec -c /bin/bash -c 'container=lab exec /sbin/init SYSTEMD_CGROUP_ENABLE_LEGACY_FORCE=1'
