@@ -113,7 +113,8 @@ export function cliInput<Input>(program: ShellProgram<Input>, nodeName: string, 
   const statusIfUnprepared = "state" in program.answer ? 0 : 1;
   const text = [
     programText(program.scripts),
-    `[ -f ${installed} ] || { echo state=unprepared; exit ${statusIfUnprepared}; }`,
+    // The empty line ends any greeting of the login's shell.
+    `[ -f ${installed} ] || { echo; echo state=unprepared; exit ${statusIfUnprepared}; }`,
     `eval "$(stored_settings ${installed})"`,
     "require_known_settings",
   ];

@@ -4,6 +4,12 @@ OWN_CERTIFICATES=(apiserver apiserver-kubelet-client apiserver-etcd-client front
 
 certificate_names() { openssl x509 -in "$1" -noout -ext subjectAltName | tr -d ' ' | tr , '\n' | sort; }
 
+# client_key_pair KUBECONFIG_TEXT prints its certificate and key. Not every `base64` decodes two values in a row.
+client_key_pair() {
+  local field
+  for field in certificate key; do sed -nE "s/^ *client-$field-data: //p" <<<"$1" | base64 -d; done
+}
+
 # is_due FILE: less than a third of its life is left.
 is_due() {
   local start end
@@ -68,7 +74,7 @@ renew_expired_kubelet_certificate() {
   renewed=${current%-*}-$(date +%F-%H-%M-%S).pem
   [[ -f $current ]] && has_expired "$current" || return 0
   run_kubeadm kubeconfig user --config "$CONFIG/kubeadm.yaml" --client-name "system:node:$NODE_NAME" --org system:nodes >"$WORK/kubelet.conf"
-  sed -nE 's/^ *client-[a-z]+-data: //p' "$WORK/kubelet.conf" | base64 -d | write_file "$renewed" 600
+  client_key_pair "$(<"$WORK/kubelet.conf")" | write_file "$renewed" 600
   # The kubelet rotates only what it finds as a link.
   ln -sfn "$renewed" "$current"
   systemctl restart kubelet

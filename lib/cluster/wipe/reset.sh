@@ -22,17 +22,25 @@ remove_pods_through_containerd() {
 }
 
 # The process IDs of the shims that watch over Kubernetes' containers. Docker's have another containerd namespace,
-# and those of a cluster that runs inside a container have another process namespace.
+# k3s's another socket, and those of a cluster inside a container another process namespace.
 kubernetes_shims() {
   local process
   for process in /proc/[0-9]*; do
     [[ $process/ns/pid -ef /proc/self/ns/pid ]] || continue
     grep -qsx containerd-shim "$process/comm" || continue
+    grep -qszxF /run/containerd/containerd.sock "$process/cmdline" || continue
     if grep -qszxF k8s.io "$process/cmdline"; then echo "${process#/proc/}"; fi
   done
 }
 
 children_of() { grep -lsxE "PPid:\s+$1" /proc/[0-9]*/status | cut -d/ -f3 || true; }
+
+# A process, after all that descend from it.
+family_of() {
+  local child
+  for child in $(children_of "$1"); do family_of "$child"; done
+  echo "$1"
+}
 
 # Shims and their containers outlive a containerd that does not start. A working one can also lose track of a shim,
 # if the kubelet is stopped while it starts a pod.
@@ -40,7 +48,7 @@ remove_pods() {
   local shim process
   remove_pods_through_containerd
   for shim in $(kubernetes_shims); do
-    for process in $(children_of "$shim") "$shim"; do kill -KILL "$process" || true; done
+    for process in $(family_of "$shim"); do kill -KILL "$process" || true; done
   done
 }
 

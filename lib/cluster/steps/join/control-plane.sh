@@ -32,10 +32,10 @@ sign_discovery() {
 
 # The kubelet would ask this node's own API server for its certificate, and back off while that is starting.
 sign_kubelet() {
-  local pair user field
+  local pair user
   pair=$(kubelet_certificate client-joined)
   user=$(run_kubeadm kubeconfig user --config "$CONFIG/kubeadm.yaml" --client-name "system:node:$NODE_NAME" --org system:nodes --validity-period 8760h)
-  for field in certificate key; do sed -nE "s/^ *client-$field-data: //p" <<<"$user" | base64 -d; done | write_file "$pair" 600
+  client_key_pair "$user" | write_file "$pair" 600
   ln -sfn "$pair" "${pair%/*}/kubelet-client-current.pem"
 }
 
@@ -47,14 +47,15 @@ was_unlisted() {
 }
 
 # kubeadm goes on asking for a vote in etcd for minutes, so it is ended as soon as its run is over.
+# It does not run under `timeout`, since that of Rust's coreutils would not pass the signal on.
 join_while_wanted() {
-  local job
+  local job end=$((SECONDS + $(scaled 1200)))
   say "running kubeadm join, which waits for etcd and the control plane here"
   # shellcheck disable=SC2046
-  timeout "$(scaled 1200)" kubeadm join --config "$CONFIG/join.yaml" $(folders_waiver) &
+  kubeadm join --config "$CONFIG/join.yaml" $(folders_waiver) &
   job=$!
   while kill -0 "$job" 2>/dev/null; do
-    if run_is_over; then kill "$job" || true; fi
+    if ((SECONDS >= end)) || run_is_over; then kill "$job" || true; fi
     timeout 2 tail --sleep-interval=0.1 --pid="$job" -f /dev/null || true
   done
   wait "$job" && within 180 control_plane_is_healthy && ! was_unlisted

@@ -24,7 +24,8 @@ runs_daemons() {
 daemons_are_running() {
   local pods pod restarts started long_enough
   safe_point
-  long_enough=$(date -ud '10 seconds ago' +%FT%TZ)
+  # With -u, the `date` of Rust's coreutils reads a time wrongly on a machine that is not in UTC.
+  long_enough=$(TZ=UTC0 date -d '10 seconds ago' +%FT%TZ)
   pods=$(kube get pods -n kube-system -l "$DAEMON_SELECTOR" -o \
     'jsonpath={range .items[*]}{.metadata.labels.k8s-app}/{.spec.nodeName}/{.status.conditions[?(@.type=="Ready")].status} {.status.containerStatuses[0].restartCount} {.status.containerStatuses[0].state.running.startedAt}{"\n"}{end}') || return
   DAEMON_PODS=""
