@@ -8,6 +8,7 @@ import { createStack } from "./harness/stack";
 
 const MACHINES = ["cp1", "ufw", "firewalld"];
 const STRICT_ZSH = `chsh -s /usr/bin/zsh root; chsh -s /usr/bin/zsh ops
+  ln -sf /usr/share/zoneinfo/Asia/Tokyo /etc/localtime
   printf '%s\\n' 'umask 077' 'setopt noclobber' 'printf "Authorized use only. "' >>/etc/zsh/zshenv`;
 const APT = "DEBIAN_FRONTEND=noninteractive apt-get -qy --no-install-recommends";
 

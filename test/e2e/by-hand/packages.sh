@@ -43,7 +43,7 @@ dpkg -i ./*.deb
 # Most guides save containerd's defaults and edit them. The last edit is the lab's own.
 containerd config default | sed -E -e 's/(SystemdCgroup =) false/\1 true/' \
   -e "s|(sandbox_image =) .*|\\1 \"$(kubeadm config images list --kubernetes-version "$VERSION" | grep pause)\"|" \
-  -e 's/(restrict_oom_score_adj =) false/\1 true/' >/etc/containerd/config.toml
+  -e 's|(bin_dir =) .*|\1 "/opt/cni/bin"|' -e 's/(restrict_oom_score_adj =) false/\1 true/' >/etc/containerd/config.toml
 systemctl daemon-reload
 systemctl restart containerd
 systemctl enable -q --now kubelet

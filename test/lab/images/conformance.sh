@@ -8,8 +8,10 @@ add_accounts() {
   mkdir -p "$1"/{root,home,var/log}
 }
 
+# Debian 13 has the BusyBox that the tests name. Debian's build of its shell drops variables such as data-1, and Bash keeps them.
 busybox_root() {
-  unpacked_debian "$1" libc6
+  unpacked_debian "$1" base-files,bash trixie
+  ln -sf bash "$1/bin/sh"
   add_accounts "$1"
 }
 
@@ -26,6 +28,8 @@ agnhost_files() {
   ln -s agnhost "$1/agnhost-2"
   mkdir "$1/uploads" "$1/etc"
   add_accounts "$1"
+  # The test of image volumes knows the mounted image by the name of upstream's base.
+  echo 'NAME="Debian, in place of Alpine Linux"' >"$1/etc/os-release"
   echo user-defined-in-image:x:1000:1000::/home:/bin/sh >>"$1/etc/passwd"
   printf '%s\n' user-defined-in-image:x:1000: group-defined-in-image:x:50000:user-defined-in-image >>"$1/etc/group"
 }

@@ -9,10 +9,10 @@ debian() {
     --dpkgopt='path-exclude=/usr/share/locale/*' "$release" "$folder" "deb http://deb.debian.org/debian $release main"
 }
 
-# unpacked_debian FOLDER PACKAGES: those packages with BusyBox, as the base of an image.
+# unpacked_debian FOLDER PACKAGES [RELEASE]: those packages with BusyBox, as the base of an image.
 unpacked_debian() {
   local root=$1 applet
-  debian "$root" extract "busybox,netbase,$2"
+  debian "$root" extract "busybox,netbase,$2" "${3:-}"
   rm -rf "$root"/usr/share/{doc,man,locale} "$root"/usr/lib/*/gconv "$root"/var/{cache,lib}/apt "${root:?}"/dev/*
   for applet in $(chroot "$root" /bin/busybox --list); do
     [[ -e $root/bin/$applet ]] || ln -s busybox "$root/bin/$applet"
