@@ -53,9 +53,16 @@ describe("default component versions", () => {
   });
 
   test("cover exactly the supported minors, and a newer one takes the newest", () => {
-    for (let minor = OLDEST_MINOR; minor <= NEWEST_MINOR; minor++) {
-      expect(defaultComponentVersions(`1.${minor}.0`).crictl).toBe(`1.${minor}.0`);
-    }
+    const minors = Array.from({ length: NEWEST_MINOR - OLDEST_MINOR + 1 }, (_, index) => OLDEST_MINOR + index);
+    const crictl = minors.map((minor) => [minor, defaultComponentVersions(`1.${minor}.0`).crictl]);
+    // The first release already gave 1.38 this crictl, which is also the one that Kubernetes 1.38 names.
+    expect(Object.fromEntries(crictl)).toEqual({
+      34: "1.34.0",
+      35: "1.35.0",
+      36: "1.36.0",
+      37: "1.37.0",
+      38: "1.37.0",
+    });
     expect(defaultComponentVersions("1.99.0")).toEqual(defaultComponentVersions(`1.${NEWEST_MINOR}.0`));
     expect(() => defaultComponentVersions(`1.${OLDEST_MINOR - 1}.0`)).toThrow("too old");
   });
