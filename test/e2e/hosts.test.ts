@@ -62,7 +62,7 @@ describe("machines as users have them", () => {
 
   test("are refused behind ufw and firewalld, and join after the commands in the message", async () => {
     await lab.ssh("ufw", `${APT} update && ${APT} install ufw && ufw allow 22/tcp && ufw --force enable`);
-    await lab.ssh("firewalld", `${APT} update && ${APT} install firewalld && systemctl start firewalld`);
+    await lab.ssh("firewalld", `${APT} update && ${APT} install firewalld nftables && systemctl start firewalld`);
     general.nodes = lab.nodes("ufw", "firewalld");
     const printed = await write().fails("up --yes --skip-preview --continue-on-error".split(" "));
     for (const name of ["ufw", "firewalld"]) {
