@@ -40,6 +40,15 @@ describe("a cluster that was made from Debian packages, on containerd 1.7", () =
   });
   afterAll(() => lab?.down());
 
+  test("is refused with those of containerd 1.7's saved defaults that containerd 2 has changed", async () => {
+    const edits = (await write().fails()).matchAll(/- set containerdConfig\.plugins\["(.+?)"\]\.(\w+) to (.*)$/gm);
+    const plugins = structuredClone(lab.site.containerdConfig.plugins);
+    for (const [, plugin, key, value] of edits) plugins[plugin] = { ...plugins[plugin], [key]: JSON.parse(value) };
+    controlPlane.containerdConfig = general.containerdConfig = { plugins };
+    expect(plugins["io.containerd.cri.v1.runtime"]).toMatchObject({ enable_unprivileged_ports: false });
+    expect(Object.keys(plugins)).not.toContain("io.containerd.runtime.v1.linux");
+  });
+
   test("is adopted with no container restarted, and its old containers can still be entered", async () => {
     expect(await lab.ssh("w1", "containerd --version")).toContain(" 1.7.");
     await write().up();

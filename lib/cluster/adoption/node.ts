@@ -19,6 +19,8 @@ interface NodeObject {
 const OUR_FLAGS = ["bootstrap-kubeconfig", "kubeconfig", "config", "hostname-override", "node-ip"];
 /** containerd's settings that follow from other arguments, or that only say where settings come from. */
 const OUR_SETTINGS = ["imports", "sandbox", "config_path", "use_local_image_pull"];
+/** containerd 1.7's saved defaults have settings for this plugin, which containerd 2 no longer has. */
+const REMOVED_PLUGIN = "io.containerd.runtime.v1.linux";
 
 function identityDifferences({ plan, facts }: ListedNode, { metadata, spec, status }: NodeObject): string[] {
   const here = `nodes.${plan.name}`;
@@ -50,7 +52,7 @@ function runtimeDifferences(found: Record<string, string>, { status }: NodeObjec
       live: settings,
       wanted: ours,
       defaults,
-      except: OUR_SETTINGS,
+      except: [...OUR_SETTINGS, REMOVED_PLUGIN],
       always: ["SystemdCgroup"],
     }),
   ];
