@@ -38,5 +38,5 @@ install_host_packages() {
   say "installing ${missing[*]}"
   apt-get update -qq || say "some package lists were not updated"
   # Runlevel 1 keeps the packages from starting their services on the host.
-  RUNLEVEL=1 DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+  RUNLEVEL=1 DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${missing[@]}"
 }
