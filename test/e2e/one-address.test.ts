@@ -51,10 +51,13 @@ describe("one kubeconfig, for the life of a cluster", () => {
     await expectAllWorks(OLD);
   });
 
-  test("works while every member is replaced in one run", async () => {
+  test("works while every member is replaced", async () => {
     const stop = await startApiClient(lab, stack);
-    controlPlane.nodes = lab.nodes(...NEW);
-    await write().up();
+    // Each run must list a machine that holds the cluster.
+    for (const members of [["cp2", "cp3", "cp4"], NEW]) {
+      controlPlane.nodes = lab.nodes(...members);
+      await write().up();
+    }
     const { asked, failed } = await stop();
     expect(failed / asked).toBeLessThan(0.05);
     expect(await etcdMembers(lab, "cp3")).toEqual(NEW);
