@@ -1,6 +1,8 @@
 export type * from "./cluster/args/add-ons";
+export type * from "./cluster/args/backups";
 export type * from "./cluster/args/cluster";
 export type * from "./cluster/args/control-plane";
+export type * from "./cluster/args/keys";
 export type * from "./cluster/args/node";
 export type * from "./cluster/args/worker-pool";
 export { ControlPlane } from "./cluster/control-plane/control-plane";

@@ -10,6 +10,7 @@ declare -A PARTS=(
   [faults]="interruptions flags undo cutoffs chaos field recovery"
   [platforms]="conformance hosts packages minors tools"
   [bare-metal]="bare-metal one-address policies"
+  [keys]="rotation hardened offsite"
   [kernel]="kernel kernel-plane"
 )
 

@@ -31,9 +31,11 @@ function bundle(name, entry, options = {}) {
   return text;
 }
 
+/** A few parts of AWS's SDK only name their license, whose text the other parts bring. */
 function notice(folder) {
-  const { name, version } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
-  return `${name} ${version}\n\n${readFileSync(`${folder}/LICENSE`, "utf8").trim()}\n`;
+  const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
+  const file = readdirSync(folder).find((entry) => entry.startsWith("LICENSE"));
+  return `${name} ${version}\n\n${file ? readFileSync(`${folder}/${file}`, "utf8").trim() : license}\n`;
 }
 
 mkdirSync("dist", { recursive: true });

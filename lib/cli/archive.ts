@@ -1,7 +1,9 @@
-// A backup's archive, on the user's computer. cluster/etcd/backup.sh writes the format.
+// A backup's archive, on the user's computer. cluster/backups/backup.sh writes the format.
 import { spawnSync } from "node:child_process";
 import { closeSync, openSync } from "node:fs";
 import * as semver from "semver";
+import type { Keyring } from "../cluster/keys/keyring";
+import { ENCRYPTION_FILE, RECORD_FILE, readKeyring } from "../cluster/keys/keyring";
 
 export interface Archive {
   cluster: string;
@@ -34,4 +36,11 @@ export function checkArchive(path: string): Archive {
   const [cluster = "", version = ""] = ["cluster", "version"].map((name) => tar(path, "-xzOf", name).trim());
   if (!semver.valid(version)) throw new Error(`${path} is damaged: it names no version of Kubernetes.`);
   return { cluster, version };
+}
+
+/** Only its record, and the keys to its Secrets. */
+export function keyringInArchive(path: string): Keyring {
+  const names = tar(path, "-tzf").split("\n");
+  const present = [RECORD_FILE, ENCRYPTION_FILE].filter((name) => names.includes(`pki/${name}`));
+  return readKeyring(Object.fromEntries(present.map((name) => [name, tar(path, "-xzOf", `pki/${name}`)])));
 }

@@ -1,5 +1,7 @@
 // Turns what a machine reports into its row of `status`, and says what to do about each problem.
 
+import { STILL_TRUSTED } from "../cluster/keys/dependents";
+import { readKeyRecord } from "../cluster/keys/keyring";
 import type { Role } from "../cluster/plan/plan";
 import type { Reply } from "./on-machine";
 import type { StatusReport } from "./programs";
@@ -21,6 +23,9 @@ export interface Health {
   etcdSize?: { bytes: number; bytesInUse: number; quotaBytes?: number };
   certificateDays?: number;
   backupAgeSeconds?: number;
+  /** Of the newest backup that was proved, and of the newest in the bucket. */
+  provedBackupAgeSeconds?: number;
+  bucketBackupAgeSeconds?: number;
   /** The virtual IP that it holds. */
   virtualIP?: string;
   /** A run has staged settings here, and has not applied them. */
@@ -72,7 +77,9 @@ function certificateProblems(certificates: { left: number; life: number; file: s
     .filter(({ left, life }) => left < life / 12)
     .map(({ left, file }) => {
       const when = left < 0 ? "has expired" : `expires in ${Math.floor(left / DAY)} days`;
-      const advice = /ca\.crt$/.test(file) ? "A CA has to be rotated by hand" : `To renew it, ${RECONCILE}`;
+      const advice = /ca\.crt$/.test(file)
+        ? "A CA is replaced with rotate.certificateAuthority, and an old one dropped with rotate.distrustOld"
+        : `To renew it, ${RECONCILE}`;
       return `${file} ${when}. ${advice}.`;
     });
 }
@@ -101,6 +108,8 @@ function memberHealth(report: StatusReport, role: Role): Omit<Health, "component
     etcdSize,
     certificateDays: least(certificates.map(({ left }) => Math.floor(left / DAY))),
     backupAgeSeconds: least(report.backupAge),
+    provedBackupAgeSeconds: report.provedAge,
+    bucketBackupAgeSeconds: report.bucketAge,
     virtualIP: report.virtualIP.find(({ held }) => held === "yes")?.address,
     unfinished,
     drift,
@@ -118,6 +127,7 @@ function memberHealth(report: StatusReport, role: Role): Omit<Health, "component
         : []),
       ...drift.map((what) => `${what}. To put it back, ${RECONCILE}.`),
       ...report.failed.map((unit) => `${unit} failed when it last ran. See journalctl -u ${unit} there.`),
+      ...(report.bucketFails ? ["It cannot list its backups in the bucket. Check the store, and etcdBackup.s3."] : []),
       ...certificateProblems(certificates),
     ],
   };
@@ -167,4 +177,20 @@ export function removalProblems(answers: (Reply<StatusReport> | undefined)[]): s
   return [...new Set(names)].map(
     (name) => `${name}: A run cordoned it for its removal and did not finish. Run pulumi up, with it listed or not.`,
   );
+}
+
+/** Every control-plane member reports much the same record. */
+export function keyFindings(answers: (Reply<StatusReport> | undefined)[]): { problems: string[]; warnings: string[] } {
+  const records = answers.flatMap((answer) =>
+    answer?.kind === "done" && answer.report.keyRecord ? readKeyRecord(answer.report.keyRecord) : [],
+  );
+  if (records.some(({ change }) => change)) {
+    return {
+      problems: [
+        "A change of the cluster's keys has not finished. Run pulumi up, after a restore with a new reconcile.",
+      ],
+      warnings: [],
+    };
+  }
+  return { problems: [], warnings: records.some(({ trustsOld }) => trustsOld.length > 0) ? [STILL_TRUSTED] : [] };
 }

@@ -6,6 +6,7 @@ import { register as registerBackup } from "./backup";
 import { register as registerCheckIngress } from "./check-ingress";
 import { register as registerCheckUpgrade } from "./check-upgrade";
 import { register as registerDefragment } from "./defragment";
+import { register as registerKubeconfig } from "./kubeconfig";
 import { register as registerMachines } from "./machines";
 import { register as registerReset } from "./reset";
 import { register as registerRestore } from "./restore";
@@ -26,6 +27,7 @@ for (const register of [
   registerCheckUpgrade,
   registerCheckIngress,
   registerSsh,
+  registerKubeconfig,
   registerSupportBundle,
   registerBackup,
   registerRestore,

@@ -1,5 +1,6 @@
 // The companion command's steps on machines. Each brings all its code, and takes only the settings from the machine.
 
+import type { PkiFiles } from "../cluster/keys/keyring";
 import { PROOF_SCRIPTS } from "../cluster/membership/scripts";
 import { installedScript, STATE } from "../cluster/node/files";
 import { nodeScripts } from "../cluster/node/scripts";
@@ -9,6 +10,9 @@ import type { ShellProgram, Variables } from "../cluster/shell/program";
 import { inputWithText } from "../cluster/shell/program";
 import { programText, scriptText } from "../cluster/shell/scripts";
 import { stepInput } from "../cluster/shell/variables";
+import { ADMISSION } from "../cluster/steps/admit/program";
+import { fromBase64 } from "../text/decode";
+import type { Credential } from "./credentials";
 import { sendFile } from "./download";
 
 /** A control-plane node's scripts have all that the command needs on a worker too. */
@@ -17,7 +21,7 @@ const SCRIPTS = [
   ...["cluster/records/node-settings", ...PROOF_SCRIPTS],
   ...["nodes", "availability", "provider-ids", "fences"].map((name) => `cluster/membership/${name}`),
   ...["member", "status", "backup", "restore", "defragment", "network"].map((name) => `cli/scripts/${name}`),
-  ...["check-upgrade", "check-ingress", "support-bundle"].map((name) => `cli/scripts/${name}`),
+  ...["check-upgrade", "check-ingress", "support-bundle", "kubeconfig"].map((name) => `cli/scripts/${name}`),
 ];
 
 function cliProgram<Input, F extends Fields>(
@@ -67,6 +71,12 @@ export const STATUS = cliProgram("step_status", NO_VARIABLES, {
   unenforced: textList,
   failingAddOn: rowsOf("name", "ready", "wanted"),
   backupAge: converted(textList, (ages) => ages.map(Number)),
+  provedAge: optionalNumber,
+  /** Of the newest of this node's backups that the bucket lists. */
+  bucketAge: optionalNumber,
+  bucketFails: yesOrNo,
+  /** Secret. The record of the cluster's keys, if it has one. */
+  keyRecord: converted(optionalText, (packed) => packed && fromBase64(packed)),
 });
 export type StatusReport = Answer<typeof STATUS.answer>;
 
@@ -95,6 +105,30 @@ export type UpgradeReport = Answer<typeof CHECK_UPGRADE.answer>;
 /** The answer is kubectl's list of all Ingresses: JSON, gzip, base64. */
 export const CHECK_INGRESS = cliProgram("step_check_ingress", IN_CLUSTER, { packed: requiredText });
 
+/** The answer is kubectl's list of all role bindings: JSON, gzip, base64. */
+export const LIST_BINDINGS = cliProgram("step_list_bindings", IN_CLUSTER, { packed: requiredText });
+
+export const DELETE_BINDINGS = cliProgram(
+  "step_delete_bindings",
+  { ...IN_CLUSTER, SELECTOR: ({ selector }: InCluster & { selector: string }) => selector },
+  {},
+);
+
+const CREDENTIAL_VARIABLES: Variables<InCluster & Credential & { group: string; seconds: number; binding: string }> = {
+  ...IN_CLUSTER,
+  PERSON: ({ user }) => user,
+  GROUP: ({ group }) => group,
+  LIFETIME: ({ seconds }) => seconds,
+  CLUSTER_ROLE: ({ role }) => role,
+  NAMESPACE: ({ namespace }) => namespace,
+  BINDING: ({ binding }) => binding,
+};
+export const ISSUE_CREDENTIAL = cliProgram("step_issue_credential", CREDENTIAL_VARIABLES, {
+  caCertificate: converted(requiredText, fromBase64),
+  clientCertificate: requiredText,
+  clientKey: requiredText,
+});
+
 /** It needs none of the node's settings, so it also works on a machine whose `prepare` failed. */
 export const SUPPORT_BUNDLE = {
   ...cliProgram("step_support_bundle", NO_VARIABLES, { file: rowsOf("name", "packed") }),
@@ -102,11 +136,12 @@ export const SUPPORT_BUNDLE = {
 };
 
 /** The steps of `restore`, in their order. */
-export const LOOK = cliProgram("step_look", NO_VARIABLES, { ...MACHINE, version: optionalText });
+export const LOOK = cliProgram("step_look", NO_VARIABLES, { ...MACHINE, version: optionalText, pki: ADMISSION.pki });
 export type LookReport = Answer<typeof LOOK.answer>;
 export const UNPACK = cliProgram("step_unpack", NO_VARIABLES, {});
 export const STAND_DOWN = cliProgram("step_stand_down", NO_VARIABLES, { kept: optionalText });
-export const RESTORE = cliProgram("step_restore", NO_VARIABLES, {});
+/** `files` take the place of the backup's keys. */
+export const RESTORE = cliProgram("step_restore", { PKI_FILES: ({ files }: { files: PkiFiles }) => files }, {});
 export const LEARN_API_SERVER = cliProgram(
   "step_learn_api_server",
   { ...IN_CLUSTER, ADDRESS: ({ address }: InCluster & { address?: string }) => address },

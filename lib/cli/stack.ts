@@ -3,13 +3,15 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import type { Command } from "commander";
-import type { Role } from "../cluster/plan/plan";
+import type { Keyring } from "../cluster/keys/keyring";
+import type { NodePlan, Role } from "../cluster/plan/plan";
 import { decodeMemory } from "../cluster/records/memory";
 import type { PrepareRequest } from "../cluster/records/prepare-request";
 import { readPrepareRequest } from "../cluster/records/prepare-request";
 import type { Machine, Roster } from "../cluster/records/roster";
 import { readAnswer } from "../cluster/shell/answer";
 import { IDENTITY_ANSWER } from "../cluster/steps/init/program";
+import type { KeysMemory } from "../cluster/steps/keys/run";
 import { parseExportedState } from "../pulumi/internals/marks";
 
 export interface StackOptions {
@@ -33,6 +35,19 @@ export interface StackComponent {
   /** A control plane's identity, once it has made its cluster. */
   clusterId?: string;
   machines: StackMachine[];
+  /** Secret. The roster's memory, as the state has it. */
+  roster: string;
+  /** Secret. A control plane's keys after the last run that looked at them. */
+  keyring?: Keyring;
+}
+
+export interface StackControlPlane extends StackComponent {
+  clusterId: string;
+}
+
+/** The component's arguments, as one of its nodes was last prepared with them. */
+export function planOf({ machines }: StackComponent): NodePlan | undefined {
+  return machines.find(({ prepare }) => prepare)?.prepare?.plan;
 }
 
 export interface Resource {
@@ -86,7 +101,9 @@ export function componentsOf(resources: Resource[]): StackComponent[] {
         summary: environment?.SETTINGS,
       };
     });
-    return [{ name, role, clusterId: init && readAnswer(IDENTITY_ANSWER, init).cluster, machines }];
+    const keys = child("keys")?.outputs?.stdout;
+    const keyring = keys ? decodeMemory<KeysMemory>(keys).ring : undefined;
+    return [{ name, role, clusterId: init && readAnswer(IDENTITY_ANSWER, init).cluster, machines, roster, keyring }];
   });
   // The state has them in the order in which they happened to register.
   return components.sort((a, b) => a.role.localeCompare(b.role) || a.name.localeCompare(b.name));
@@ -96,17 +113,38 @@ export async function readStack(options: StackOptions): Promise<StackComponent[]
   return requireComponents(await readResources(options));
 }
 
-export async function readResources({ stack, cwd }: StackOptions): Promise<Resource[]> {
-  const args = ["stack", "export", "--show-secrets", "--non-interactive"];
+/** `failure` begins the error. */
+async function pulumiStack(
+  words: string[],
+  { stack, cwd }: StackOptions,
+  failure: string,
+  stdin = "",
+): Promise<string> {
+  const args = ["stack", ...words, "--non-interactive"];
   if (stack !== undefined) args.push(`--stack=${stack}`);
   if (cwd !== undefined) args.push(`--cwd=${cwd}`);
-  const { stdout } = await promisify(execFile)("pulumi", args, { maxBuffer: Number.POSITIVE_INFINITY }).catch(
-    (error: { code?: string; stderr?: string }) => {
-      const cause = error.code === "ENOENT" ? "there is no pulumi program on the PATH" : error.stderr?.trim();
-      throw new Error(`The stack cannot be read: ${cause}`);
-    },
-  );
-  return resourcesOf(stdout);
+  const running = promisify(execFile)("pulumi", args, { maxBuffer: Number.POSITIVE_INFINITY });
+  // A program that fails leaves its stdin unread, and its status tells the story.
+  running.child.stdin?.on("error", () => {}).end(stdin);
+  const { stdout } = await running.catch((error: { code?: string; stderr?: string }) => {
+    const cause = error.code === "ENOENT" ? "there is no pulumi program on the PATH" : error.stderr?.trim();
+    throw new Error(`${failure}: ${cause}`);
+  });
+  return stdout;
+}
+
+/** With its secrets in clear. */
+export function exportState(options: StackOptions): Promise<string> {
+  return pulumiStack(["export", "--show-secrets"], options, "The stack cannot be read");
+}
+
+/** Pulumi encrypts the secrets again. */
+export function importState(state: string, options: StackOptions): Promise<string> {
+  return pulumiStack(["import"], options, "The stack cannot be written", state);
+}
+
+export async function readResources(options: StackOptions): Promise<Resource[]> {
+  return resourcesOf(await exportState(options));
 }
 
 export function requireComponents(resources: Resource[]): StackComponent[] {
@@ -117,10 +155,7 @@ export function requireComponents(resources: Resource[]): StackComponent[] {
   );
 }
 
-export function controlPlaneOf(
-  components: StackComponent[],
-  { cluster }: StackOptions,
-): StackComponent & { clusterId: string } {
+export function controlPlaneOf(components: StackComponent[], { cluster }: StackOptions): StackControlPlane {
   const all = components.filter(({ role }) => role === "control-plane");
   const [chosen, ...others] = all.filter(({ name }) => name === (cluster ?? name));
   if (all.length === 0) throw new Error("The stack has no ControlPlane. Choose its stack with --stack or --cwd.");

@@ -5,7 +5,7 @@ import { exitOnSignals } from "../ssh/client";
 import { onEach } from "../ssh/parallel";
 import { addOnFindings } from "./add-ons";
 import { agreementProblems } from "./agreement";
-import { etcdProblems, type Health, healthOf, removalProblems } from "./health";
+import { etcdProblems, type Health, healthOf, keyFindings, removalProblems } from "./health";
 import { proveNetworks } from "./network";
 import { ask } from "./on-machine";
 import { outdatedComponents, outdatedIngresses } from "./outdated";
@@ -14,7 +14,8 @@ import { sizeText } from "./sizes";
 import type { StackComponent } from "./stack";
 import { addStackOptions, readResources, requireComponents, type StackOptions } from "./stack";
 
-function age(seconds: number): string {
+function age(seconds: number | undefined): string | undefined {
+  if (seconds === undefined) return undefined;
   if (seconds < 7200) return `${Math.floor(seconds / 60)} min`;
   return seconds < 172_800 ? `${Math.floor(seconds / 3600)} h` : `${Math.floor(seconds / 86_400)} d`;
 }
@@ -42,12 +43,18 @@ const COLUMNS: Record<string, (row: Health) => string | number | undefined> = {
   ETCD: (row) => row.etcd,
   "ETCD SIZE": etcdSizeCell,
   "CERT DAYS": (row) => row.certificateDays,
-  BACKUP: (row) => (row.backupAgeSeconds === undefined ? undefined : age(row.backupAgeSeconds)),
+  BACKUP: (row) => age(row.backupAgeSeconds),
+  PROVED: (row) => age(row.provedBackupAgeSeconds),
+  BUCKET: (row) => age(row.bucketBackupAgeSeconds),
   DRIFT: driftCell,
 };
 
+/** These are shown only where some machine has a value. */
+const OPTIONAL_COLUMNS = ["PROVED", "BUCKET"];
+
 export function table(rows: Health[]): string {
-  const columns = Object.entries(COLUMNS).map(([title, cell]) => {
+  const shown = Object.entries(COLUMNS).filter(([title, cell]) => !OPTIONAL_COLUMNS.includes(title) || rows.some(cell));
+  const columns = shown.map(([title, cell]) => {
     const cells = [title, ...rows.map((row) => String(cell(row) ?? "-"))];
     const width = Math.max(...cells.map((text) => text.length));
     return cells.map((text) => text.padEnd(width));
@@ -77,6 +84,7 @@ export async function lookAtStack(components: StackComponent[], options: { netwo
   });
   const network = options.network ? await proveNetworks(components) : undefined;
   const addOns = addOnFindings(answered);
+  const keys = keyFindings(answers);
   const problems = [
     ...machines.flatMap(({ name, problems }) => problems.map((problem) => `${name}: ${problem}`)),
     ...removalProblems(answers),
@@ -88,9 +96,10 @@ export async function lookAtStack(components: StackComponent[], options: { netwo
     ),
     ...agreementProblems(answered),
     ...addOns.problems,
+    ...keys.problems,
     ...(network?.problems ?? []),
   ];
-  return { machines, problems, warnings: [...addOns.warnings, ...(network?.warnings ?? [])] };
+  return { machines, problems, warnings: [...addOns.warnings, ...keys.warnings, ...(network?.warnings ?? [])] };
 }
 
 export function statusText({ machines, problems, warnings }: Status): string {

@@ -16,6 +16,8 @@ export interface Lifetime {
     machines: pulumi.Output<Record<string, ClusterMember>>;
     /** The name of one that has joined. */
     member: pulumi.Output<string>;
+    /** A CA with which they can join. */
+    caCertificate: pulumi.Output<string>;
     /** After these, every member has the wanted version. */
     converged: pulumi.Resource[];
     settled: pulumi.Resource;

@@ -34,7 +34,7 @@ export interface SshLogin {
   agentSocketPath?: Input<string>;
   /**
    * The machine's public key, as one line such as `ssh-ed25519 AAAA...`. Any other key stops the run.
-   * @default the key is not checked
+   * @default the one in the component's `knownHosts`, else the one at first contact
    */
   hostKey?: Input<string>;
   /**

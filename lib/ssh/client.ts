@@ -21,6 +21,9 @@ import { Refusals } from "./refused-logins";
 import type { Target } from "./target";
 import { timeoutFactorOf } from "./target";
 
+/** Each as one line, such as `ssh-ed25519 AAAA...`. */
+export type HostKeys = Partial<Record<Hop, string>>;
+
 export interface Run {
   command: string;
   stdin: string;
@@ -37,6 +40,8 @@ export interface Run {
   /** For a machine that may be booting. With it, a refused login is tried again too. */
   onWait?: (trouble: Trouble) => void;
   onStderr?: (text: string) => void;
+  /** After each dial, whether or not it logged in. */
+  onHostKeys?: (keys: HostKeys) => void;
 }
 
 /**
@@ -127,6 +132,8 @@ async function dial(target: Target, run: Run): Promise<Outcome> {
     // A bastion's ssh that is still dialling would hold stderr open.
     ssh.on("exit", () => stop(ssh));
     const [[status]] = await Promise.all([once(ssh, "close"), saved]);
+    const keyOf = (hop: Hop): string | undefined => /^\S+ (\S+ \S+)/.exec(logOf(hop, "known"))?.[1];
+    run.onHostKeys?.({ machine: keyOf("machine"), bastion: keyOf("bastion") });
     const logs = { machineLog: logOf("machine"), bastionLog: logOf("bastion") };
     const passwordsSent = { machine: logOf("machine", "sent").length, bastion: logOf("bastion", "sent").length };
     return outcomeOf({ status, timedOutAfterSeconds, stdout, stderr, passwordsSent, ...logs });

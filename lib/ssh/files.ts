@@ -45,8 +45,9 @@ function options(hop: Hop, login: Login, connectSeconds: number, factor: number)
     ServerAliveInterval: 15,
     ServerAliveCountMax: 4 * factor,
     GlobalKnownHostsFile: "/dev/null",
-    UserKnownHostsFile: login.hostKey ? `${hop}.known` : "/dev/null",
-    StrictHostKeyChecking: login.hostKey ? "yes" : "no",
+    // Where no key is pinned, the file starts empty and ssh writes the one that it finds.
+    UserKnownHostsFile: `${hop}.known`,
+    StrictHostKeyChecking: login.hostKey ? "yes" : "accept-new",
     HostKeyAlias: hop,
     CheckHostIP: "no",
     UpdateHostKeys: "no",

@@ -27,6 +27,10 @@ export interface SshTrace {
 const LOGGED_IN = /^Authenticated to /m;
 const REFUSED = /Permission denied \(|Too many authentication failures/;
 const WRONG_HOST_KEY = /Host key verification failed/;
+const NEW_HOST_KEY: Record<Hop, string> = {
+  machine: "If you have reimaged or replaced it, give the node a new id, and correct any ssh.hostKey or knownHosts",
+  bastion: "If you have reimaged or replaced the bastion, give its new key in ssh.proxy.hostKey or knownHosts",
+};
 const NO_FORWARDING = /open failed: administratively prohibited/;
 const AWAY =
   /Connection (refused|closed|reset)|timed out|No route to host|Network is unreachable|Host is down|Could not resolve hostname|open failed: connect failed/;
@@ -73,7 +77,13 @@ function tail(text: string): string {
 
 function loginTrouble(hop: Hop, log: string, { stderr, passwordsSent }: SshTrace): Trouble | undefined {
   const who = hop === "bastion" ? "its bastion" : "it";
-  if (WRONG_HOST_KEY.test(log)) return { kind: "host-key", reason: `${who} has another host key than the pinned one` };
+  if (WRONG_HOST_KEY.test(log)) {
+    const doubt = "Somebody may be intercepting the connection, so nothing was sent";
+    return {
+      kind: "host-key",
+      reason: `${who} has another host key than the pinned one. ${doubt}. ${NEW_HOST_KEY[hop]}`,
+    };
+  }
   const expiry = EXPIRIES.find(([pattern]) => pattern.test(log + stderr));
   if (expiry) return { kind: "failed", reason: `${who} says that the ${expiry[1]}` };
   const refusal = lineWith(REFUSED, log);

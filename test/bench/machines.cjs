@@ -26,6 +26,7 @@ const request = [
 ];
 const certificate = execFileSync("openssl", request, { stdio: "pipe" }).toString("base64");
 const key = readFileSync(keyFile, "base64");
+const encryption = `resources: [{resources: [secrets], providers: [{secretbox: {keys: [{name: key1, secret: "${hex(22)}"}]}}]}]`;
 const machines = new Map();
 
 const kept = (names) => names.map((name) => `keep=${machines.get(name).nonce}`);
@@ -52,6 +53,7 @@ const ANSWERS = {
       `pki=${name}.crt ${certificate}`,
       `pki=${name}.key ${key}`,
     ]),
+    ...(controlPlane ? [`pki=encryption.yaml ${btoa(encryption)}`] : []),
   ],
   claim: () => [],
   claim_pool: () => [],

@@ -110,7 +110,7 @@ async function preview(example, { otherStack = {}, config = CONFIG } = {}) {
 async function previewPool() {
   const { outputs } = await preview("platform/control-plane");
   const members = { cp1: { host: "192.0.2.11", port: 22, nodeIP: "192.0.2.11" } };
-  const late = { id: "0a1b", caCertificate: rootCertificates[0], settled: outputs.cluster.version, members };
+  const late = { id: "0a1b", caCertificate: rootCertificates[0], keys: "", settled: outputs.cluster.version, members };
   return preview("platform/pool", { otherStack: { cluster: { ...outputs.cluster, ...late } } });
 }
 

@@ -9,6 +9,7 @@ step_look() {
   report address "${MARKER[ip]}"
   report version "$KUBELET_VERSION"
   if [[ -f $PKI/ca.crt ]]; then report cluster "$(cluster_id)"; fi
+  if [[ -d $NEW_KEYS ]]; then report_pki "$NEW_KEYS/pki"; else report_pki "$PKI"; fi
 }
 
 # A watcher lists again only if the revision jumps past all that it has seen, perhaps after an earlier restore.
@@ -104,7 +105,9 @@ step_restore() {
   for name in "${SHARED_PKI[@]}"; do
     [[ ! -f $RESTORE/pki/$name ]] || put "$RESTORE/pki/$name" "$PKI/$name"
   done
+  write_pki_files "$PKI"
   record_cluster_id "$(<"$RESTORE/cluster")"
+  ready_keys_for_kubeadm
   install -d -m 700 /var/lib/etcd
   cp -a "$RESTORE/etcd/member" /var/lib/etcd/
   start_endpoint "$NODE_IP"

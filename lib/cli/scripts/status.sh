@@ -23,7 +23,7 @@ report_drift() {
     systemctl -q is-active "$unit" || report stopped "$unit"
   done
   for unit in "${TIMERS[@]}"; do
-    [[ $unit =~ -(renew|backup|defragment)\.timer$ ]] || continue
+    [[ $unit =~ -(renew|backup|prove|defragment)\.timer$ ]] || continue
     if systemctl -q is-failed "${unit%.timer}"; then report failed "${unit%.timer}"; fi
   done
 }
@@ -103,13 +103,31 @@ report_failing_add_ons() {
   done <<<"$rows"
 }
 
-report_control_plane() {
+# The oldest settings do not have BUCKET.
+report_bucket() {
+  local newest
+  [[ -n ${BUCKET:-} ]] || return 0
+  if ! newest=$(sent_backups 20 | tail -n 1); then
+    report bucketFails yes
+  elif [[ -n $newest ]]; then
+    report bucketAge $(($(date +%s) - $(date -d "$(sed -E 's/(....)(..)(..)T(..)(..)(..).*/\1-\2-\3T\4:\5:\6Z/' <<<"$newest")" +%s)))
+  fi
+}
+
+report_backups() {
   local archive
+  for archive in "$BACKUPS"/*.tar.gz; do report backupAge $(($(date +%s) - $(stat -c %Y "$archive"))); done
+  [[ ! -f $STATE/proved-backup ]] || report provedAge $(($(date +%s) - $(<"$STATE/proved-backup")))
+  report_bucket
+}
+
+report_control_plane() {
   report_etcd
   report_unfinished_removals
   report_unenforced_policies
   report_failing_add_ons
-  for archive in "$BACKUPS"/*.tar.gz; do report backupAge $(($(date +%s) - $(stat -c %Y "$archive"))); done
+  report_backups
+  [[ ! -f $PKI/pulumi-kubeadm-keys.json ]] || report keyRecord "$(base64 -w0 "$PKI/pulumi-kubeadm-keys.json")"
 }
 
 step_status() {

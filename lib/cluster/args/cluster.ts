@@ -1,6 +1,6 @@
 import type { Input, Output, Unwrap } from "@pulumi/pulumi";
 import type { Flannel } from "./add-ons";
-import type { KubeProxyMode, PodNetwork } from "./control-plane";
+import type { Hardening, KubeProxyMode, PodNetwork } from "./control-plane";
 
 /** A control-plane machine that has joined. */
 export interface ClusterMember {
@@ -9,10 +9,15 @@ export interface ClusterMember {
   /** Its SSH port. */
   port: number;
   /**
-   * Its pinned SSH host key.
+   * Its SSH host key, given or remembered.
    * @default the key is not checked
    */
   hostKey?: string;
+  /**
+   * The SSH host key of its bastion, by that one's `host:port`.
+   * @default none
+   */
+  bastionKeys?: Record<string, string>;
   /** Its address inside the cluster. */
   nodeIP: string;
 }
@@ -32,8 +37,13 @@ export interface Cluster {
    * @default "2026-12-25"
    */
   defaults?: Input<string>;
-  /** The cluster's certificate authority, as PEM. */
+  /** The cluster's certificate authority, as PEM. After a rotation, the old ones follow it until they are distrusted. */
   caCertificate: Input<string>;
+  /**
+   * Changes when the CA or the service accounts' key is replaced, and then has a pool's kubelets follow.
+   * @default empty, as it is until the first rotation
+   */
+  keys?: Input<string>;
   /** The range of pods. */
   podSubnet: Input<string>;
   /** The range of Services. */
@@ -66,6 +76,11 @@ export interface Cluster {
   signKubeletCertificates: Input<boolean>;
   /** The control plane's `externalCloudProvider`. */
   externalCloudProvider: Input<boolean>;
+  /**
+   * The control plane's `hardening`.
+   * @default none
+   */
+  hardening?: Input<Hardening>;
 }
 
 /** A `Cluster` as a `ControlPlane` gives it: each field resolves by itself, as early as it can. */

@@ -1,5 +1,7 @@
 import type { Input } from "@pulumi/pulumi";
 import type { Dns, Flannel, VirtualIP } from "./add-ons";
+import type { EtcdBackup } from "./backups";
+import type { CertificateAuthority, Rotate } from "./keys";
 import type { Arg, NodeGroupArgs } from "./node";
 
 /** The pod network to install. With "none", you install your own. */
@@ -7,6 +9,9 @@ export type PodNetwork = "flannel" | "none";
 
 /** How kube-proxy forwards Services. With "none", it is not installed. */
 export type KubeProxyMode = "iptables" | "nftables" | "none";
+
+/** A profile of stricter settings. "cis" is that of the CIS Kubernetes Benchmark. */
+export type Hardening = "cis";
 
 /** What must be at a mount's path on the machine. The kubelet makes a missing one of the "OrCreate" kinds. */
 export type HostPathType =
@@ -49,25 +54,6 @@ export interface StaticPod {
    * @default none
    */
   patch?: Input<Record<string, unknown>>;
-}
-
-/** Scheduled backups. Each is one archive with etcd's snapshot, the PKI and the key to the Secrets. */
-export interface EtcdBackup {
-  /**
-   * When, as a systemd calendar event such as "hourly" or "*-*-* 03:00".
-   * @default "daily"
-   */
-  schedule?: Input<string>;
-  /**
-   * How many of the newest each node keeps.
-   * @default 7
-   */
-  keep?: Input<number>;
-  /**
-   * A bash script that gets the path of each new archive as `$1`, to copy it elsewhere.
-   * @default none
-   */
-  afterSnapshot?: Input<string>;
 }
 
 /** The arguments of a ControlPlane. */
@@ -193,10 +179,27 @@ export interface ControlPlaneArgs extends NodeGroupArgs {
    */
   clusterConfiguration?: Input<Record<string, unknown>>;
   /**
-   * Whether Secrets are encrypted in etcd. The key is kept with the cluster's PKI.
+   * Whether Secrets are encrypted in etcd. The key is kept with the cluster's PKI. It can be turned on later, but not off.
    * @default true
    */
   encryptSecrets?: Input<boolean>;
+  /**
+   * Your own CA for the cluster. A running cluster moves to it with `rotate.certificateAuthority`.
+   * @default one that kubeadm makes
+   */
+  certificateAuthority?: Input<CertificateAuthority>;
+  /**
+   * Keys to replace.
+   * @default none
+   * @example { certificateAuthority: "2027-01-04" }
+   */
+  rotate?: Input<Rotate>;
+  /**
+   * Stricter settings for the control plane and every pool: an audit log, Pod Security defaults, and anonymous access
+   * to the health paths alone.
+   * @default none
+   */
+  hardening?: Input<Hardening>;
   /**
    * Whether the serving certificates of the package's own nodes are signed and renewed, as metrics-server needs.
    * @default true, unless `externalCloudProvider` is

@@ -145,7 +145,8 @@ export interface NodeArgs extends NodeSettings {
    */
   nodeIP?: Input<string>;
   /**
-   * Any text that identifies the machine, such as an instance ID. A new value makes Pulumi look at it again.
+   * Any text that identifies the machine, such as an instance ID. A new value makes Pulumi look at it again, and forget
+   * its host key.
    * @default none
    */
   id?: Input<string>;
@@ -176,6 +177,16 @@ export interface NodeGroupArgs extends NodeSettings {
    * @default false
    */
   adopt?: Input<boolean>;
+  /**
+   * Whether each machine's SSH host key, and its bastion's, is remembered at first contact and checked from then on.
+   * @default true, but false for a component that version 0.1.0 made
+   */
+  rememberHostKeys?: Input<boolean>;
+  /**
+   * The text of a `known_hosts` file, with a key for every machine and bastion that has no `ssh.hostKey`.
+   * @default the keys at first contact
+   */
+  knownHosts?: Input<string>;
   /**
    * Whether machines that leave are wiped. Turn it off for disposable virtual machines. Not an Output.
    * @default true

@@ -40,6 +40,7 @@ update_certificate_names() {
     # Until the settings are committed, so that undoing an edit that failed later brings the old names back.
     set_pending names
     say "issuing the $name certificate with its new names"
+    add_bridge "$WORK/pki"
     put "$WORK/pki/$name.key" "$PKI/$name.key"
     put "$WORK/pki/$name.crt" "$PKI/$name.crt"
     [[ $name != apiserver ]] || await 120 "the API server to present its new certificate" "See its log with crictl logs." serves_own_certificate
@@ -56,6 +57,7 @@ renew_certificates() {
   say "renewing the certificates"
   for pod in $(without etcd "${STATIC_PODS[@]}"); do set_pending "$pod"; done
   run_kubeadm certs renew all --config "$STAGE/kubeadm$CONFIG/kubeadm.yaml"
+  complete_certificates /etc/kubernetes
 }
 
 renew_certificates_if_due() { if any_certificate is_due; then renew_certificates; fi; }
@@ -69,14 +71,11 @@ restart_in_place() {
 
 # The kubelet renews its own certificate, but cannot once that has run out.
 renew_expired_kubelet_certificate() {
-  local current renewed
+  local current
   current=$(kubelet_certificate client-current)
-  renewed=${current%-*}-$(date +%F-%H-%M-%S).pem
   [[ -f $current ]] && has_expired "$current" || return 0
   run_kubeadm kubeconfig user --config "$CONFIG/kubeadm.yaml" --client-name "system:node:$NODE_NAME" --org system:nodes >"$WORK/kubelet.conf"
-  client_key_pair "$(<"$WORK/kubelet.conf")" | write_file "$renewed" 600
-  # The kubelet rotates only what it finds as a link.
-  ln -sfn "$renewed" "$current"
+  client_key_pair "$(<"$WORK/kubelet.conf")" | use_kubelet_certificate
   systemctl restart kubelet
 }
 

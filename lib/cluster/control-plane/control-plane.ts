@@ -11,6 +11,7 @@ import { afterCheck, requireShape } from "../validate/when-checked";
 import { clusterSettingsOf, controlPlaneComponent, peersOf } from "./inputs";
 import { controlPlaneLifecycle } from "./lifecycle";
 import { controlPlaneOutputs, lifetimeOf } from "./outputs";
+import { caForJoins, signingOutput } from "./signing";
 
 const KIND = "ControlPlane";
 
@@ -59,8 +60,9 @@ export class ControlPlane extends pulumi.ComponentResource {
     const isRetained = opts?.retainOnDelete === true;
     const component = controlPlaneComponent(this, name, withSet, { settings, whenChecked, isRetained });
     const steps = controlPlaneLifecycle(component, peersOf(args, whenChecked));
-    const { cluster, providerKubeconfig, ...outputs } = controlPlaneOutputs(component, settings, steps);
-    const lifetime = lifetimeOf(steps);
+    const signing = signingOutput(component, steps);
+    const { cluster, providerKubeconfig, ...outputs } = controlPlaneOutputs(component, settings, steps, signing);
+    const lifetime = lifetimeOf(steps, caForJoins(component, steps, signing));
     this.cluster = cluster;
     this.nodes = outputs.nodes;
     this.kubeconfig = outputs.kubeconfig;

@@ -31,19 +31,21 @@ export interface Access {
   plan: ComponentPlan;
   caCertificate: string;
   credentials: Credentials;
+  /** Absent for the administrator. */
+  person?: { user: string; namespace?: string };
 }
 
 /**
- * The administrator's kubeconfig. Without a shared server, its current context names `memberHost`, and each of
+ * Without a shared server, its current context names `memberHost`, and each of
  * `members`, which maps names to hosts, has a context too.
  */
 export function kubeconfig(
-  { plan, caCertificate, credentials }: Access,
+  { plan, caCertificate, credentials, person }: Access,
   memberHost: string,
   members: Record<string, string> = {},
 ): string {
   const { name } = plan.cluster;
-  const user = `${name}-admin`;
+  const user = `${name}-${person?.user ?? "admin"}`;
   const shared = sharedServer(plan);
   const servers = shared
     ? [{ name, server: { server: `https://${shared}` } }]
@@ -60,7 +62,7 @@ export function kubeconfig(
     apiVersion: "v1",
     kind: "Config",
     "current-context": name,
-    contexts: servers.map(({ name }) => ({ name, context: { cluster: name, user } })),
+    contexts: servers.map(({ name }) => ({ name, context: { cluster: name, user, namespace: person?.namespace } })),
     clusters: servers.map(({ name, server }) => ({ name, cluster: { ...server, ...trust } })),
     users: [{ name: user, user: login }],
   };

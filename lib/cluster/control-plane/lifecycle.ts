@@ -8,6 +8,7 @@ import type { RunOutcome } from "../outcome";
 import { outcomeOfRun } from "../outcome";
 import { announceForecast } from "../preview/announce";
 import type { LastComponent } from "../preview/last-run";
+import type { AdmitStep } from "../steps/admit/resource";
 import { admitStep } from "../steps/admit/resource";
 import type { ClaimStep } from "../steps/claim/resource";
 import { claimStep } from "../steps/claim/resource";
@@ -16,6 +17,8 @@ import { guardStep } from "../steps/guard/resource";
 import type { InitStep } from "../steps/init/resource";
 import { initStep } from "../steps/init/resource";
 import { controlPlaneJoinStep } from "../steps/join/resource";
+import type { KeysStep } from "../steps/keys/resource";
+import { controlPlaneKeysStep, refusingBadWishes } from "../steps/keys/resource";
 import { networkStep } from "../steps/network/resource";
 import type { PrepareSteps } from "../steps/prepare/resource";
 import { prepareSteps } from "../steps/prepare/resource";
@@ -31,7 +34,9 @@ export interface ControlPlaneSteps {
   claim: ClaimStep;
   prepared: PrepareSteps;
   init: InitStep;
+  admit: AdmitStep;
   converged: pulumi.Resource[];
+  keys: KeysStep;
   departed: pulumi.Resource;
   outcome: RunOutcome;
 }
@@ -48,7 +53,7 @@ export function controlPlaneLifecycle(component: NodeComponent, peers: pulumi.Ou
 
   const { member } = init;
   const membership = membershipOf(component, { claim, roster, prepared }, member);
-  const admit = admitStep(component, { member, membership }, { after: [guard] });
+  const admit = refusingBadWishes(component, admitStep(component, { member, membership }, { after: [guard] }));
   const replaced = releaseStep(component, "replaced", { claim, roster, leavers: admit.leavers });
 
   // Members converge before newcomers join, so that these join the wanted version.
@@ -64,7 +69,9 @@ export function controlPlaneLifecycle(component: NodeComponent, peers: pulumi.Ou
   });
   const network = networkStep(component, { member, membership }, { after: converged });
 
-  const settle = settleStep(component, { member, membership, admit }, { after: [...joined, network] });
+  const keys = controlPlaneKeysStep(component, { claim, membership, admit }, { after: [...joined, network] });
+  const settle = settleStep(component, { member, membership, admit }, { after: [keys.resource] });
   const departed = releaseStep(component, "departed", { claim, roster, leavers: settle.leavers });
-  return { lastRun, claim, prepared, init, converged, departed, outcome: outcomeOfRun(component, settle, departed) };
+  const outcome = outcomeOfRun(component, settle, departed);
+  return { lastRun, claim, prepared, init, admit, converged, keys, departed, outcome };
 }

@@ -2,12 +2,13 @@
 
 import * as pulumi from "@pulumi/pulumi";
 import { orForeseen } from "../../pulumi/internals/sdk";
-import { DEFAULT_PORT } from "../../ssh/address";
+import { DEFAULT_PORT, sshEndpoint } from "../../ssh/address";
 import { cleanSsh } from "../../ssh/login";
 import { mapValues } from "../../text/order";
 import type { ClusterMember, ClusterOutputs } from "../args/cluster";
 import type { NodeStatus } from "../args/node";
 import type { NodeComponent } from "../component";
+import type { Signing } from "../keys/keyring";
 import type { Lifetime } from "../lifetime";
 import type { ClusterSettings } from "../plan/plan";
 import { readAnswer } from "../shell/answer";
@@ -36,8 +37,9 @@ export interface ControlPlaneOutputs {
 function listedMachines(prepared: PrepareSteps): pulumi.Output<Record<string, ClusterMember>> {
   const machines = pulumi.all([targetsByName(prepared), prepared.facts]).apply(([targets, facts]) => {
     const entries = Object.entries(targets).map(([name, { host, ssh }]) => {
-      const { port = DEFAULT_PORT, hostKey } = cleanSsh(ssh);
-      return [name, { host, port, ...(hostKey && { hostKey }), nodeIP: facts[name]?.nodeIP }];
+      const { port = DEFAULT_PORT, hostKey, proxy } = cleanSsh(ssh);
+      const bastion = proxy?.hostKey && { bastionKeys: { [sshEndpoint(proxy.host, proxy.port)]: proxy.hostKey } };
+      return [name, { host, port, ...(hostKey && { hostKey }), ...bastion, nodeIP: facts[name]?.nodeIP }];
     });
     return Object.fromEntries(entries) as Record<string, ClusterMember>;
   });
@@ -48,6 +50,7 @@ export function controlPlaneOutputs(
   component: NodeComponent,
   settings: pulumi.Output<ClusterSettings>,
   { lastRun, prepared, init, outcome }: ControlPlaneSteps,
+  signing: pulumi.Output<Signing>,
 ): ControlPlaneOutputs {
   // Returned from an `apply`, the value would bring its dependencies only in an update, and `pulumi up --plan` would fail.
   const onceSettled = <T>(value: pulumi.Output<T>): pulumi.Output<T> =>
@@ -58,12 +61,13 @@ export function controlPlaneOutputs(
     ...component.clusterSettings,
     schemaVersion: pulumi.output(CLUSTER_SCHEMA_VERSION),
     id: init.identity.cluster,
-    caCertificate: init.identity.caCertificate,
+    caCertificate: signing.caCertificate,
+    keys: signing.keys,
     settled: onceSettled(settings.version),
     members,
   } as ClusterOutputs;
   const access = pulumi
-    .all([component.plan, init.identity.caCertificate, admin])
+    .all([component.plan, signing.caCertificate, admin])
     .apply(([plan, caCertificate, credentials]): Access => ({ plan, caCertificate, credentials }));
   const hosts = members.apply((all) => mapValues(all, ({ host }) => host));
   const kubeconfigBy = (
@@ -72,7 +76,7 @@ export function controlPlaneOutputs(
   ): pulumi.Output<string> =>
     orForeseen(
       pulumi.all([access, hosts]).apply(async ([known, hosts]) => make(known, hosts)),
-      () => foreseenKubeconfig(component, init.identity.caCertificate, lastRun, options),
+      () => foreseenKubeconfig(component, signing.caCertificate, lastRun, options),
     );
   return {
     cluster,
@@ -92,13 +96,17 @@ export function controlPlaneOutputs(
 }
 
 /** What pools and ingresses in the same program learn of the control plane. */
-export function lifetimeOf({ claim, prepared, init, converged, departed }: ControlPlaneSteps): Lifetime {
+export function lifetimeOf(
+  { claim, prepared, init, converged, departed }: ControlPlaneSteps,
+  caCertificate: pulumi.Output<string>,
+): Lifetime {
   return {
     init: init.resource,
     claim: pulumi.unsecret(claim.ownership.claim),
     run: {
       machines: listedMachines(prepared),
       member: pulumi.unsecret(init.member.name),
+      caCertificate,
       converged,
       settled: departed,
     },

@@ -16,6 +16,9 @@ start_endpoint() {
   if uses_loopback; then start_loopback; fi
 }
 
+# After a change to the cluster's CAs.
+trust_in_endpoint() { if uses_loopback; then trust_in_loopback; fi; }
+
 endpoint_units() { if uses_loopback; then echo "$LOOPBACK_UNIT"; fi; }
 endpoint_folder() { echo "$PROXY_ROOT"; }
 endpoint_has_image() { loopback_has_unpacked "$1"; }

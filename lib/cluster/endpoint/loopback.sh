@@ -35,9 +35,16 @@ reload_loopback() {
   if write_backends; then systemctl try-reload-or-restart "$LOOPBACK_UNIT" 2>/dev/null || true; fi
 }
 
+copy_ca_to_loopback() { same_text "$PKI/ca.crt" "$CONFIG/proxy/ca.crt" || write_file "$CONFIG/proxy/ca.crt" 644 <"$PKI/ca.crt"; }
+
+trust_in_loopback() {
+  copy_ca_to_loopback
+  systemctl try-reload-or-restart "$LOOPBACK_UNIT"
+}
+
 start_loopback() {
   unpack_loopback
-  same_text "$PKI/ca.crt" "$CONFIG/proxy/ca.crt" || write_file "$CONFIG/proxy/ca.crt" 644 <"$PKI/ca.crt"
+  copy_ca_to_loopback
   write_backends || true
   if differs proxy; then
     apply_group proxy

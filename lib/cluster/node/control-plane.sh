@@ -3,9 +3,11 @@
 role_choose_credentials() { use_admin_credentials; }
 
 role_note_installed() {
+  complete_certificates /etc/kubernetes
   forget_restart
   note_manifests
   link_root_kubeconfig
+  update_etcd_user
 }
 
 # Points ETCD_ENDPOINTS at the other control-plane nodes. False if there are none.

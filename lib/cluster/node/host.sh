@@ -40,6 +40,7 @@ install_host_tools() {
   package[find]=findutils package[cmp]=diffutils
   [[ $KUBE_PROXY_MODE != nftables ]] || package[nft]=nftables
   [[ -z $VIRTUAL_IP ]] || package[keepalived]=keepalived
+  [[ -z $BUCKET ]] || package[rclone]=rclone package[age]=age
   if ! command -v apt-get; then
     install=dnf_install
     package[ip]=iproute

@@ -1,6 +1,7 @@
 import { toYaml } from "../../text/serialize";
 import { merge } from "../../validation/values";
 import type { ControlPlaneSpec } from "../args/resolved";
+import { hardeningFlags, hardeningVolumes } from "../hardening/cis";
 import { DEFAULTS } from "../plan/defaults";
 import {
   apiEndpoint,
@@ -35,14 +36,20 @@ export const SHUTDOWN_FLAGS = {
   "shutdown-watch-termination-grace-period": "2s",
 };
 
-function apiServerFlags({ args }: ComponentPlan): Flag[] {
+/** Ours, but for those that the user gives too, and then the user's. */
+function withOurFlags(ours: Record<string, string>, given: Flag[] = []): Flag[] {
+  const defaults = Object.entries(ours).filter(([name]) => !given.some((flag) => flag.name === name));
+  return [...defaults.map(([name, value]) => ({ name, value })), ...given];
+}
+
+function apiServerFlags(plan: ComponentPlan): Flag[] {
+  const { args } = plan;
   const ours = {
     ...SHUTDOWN_FLAGS,
     ...(encryptsSecrets({ args }) && { "encryption-provider-config": "/etc/kubernetes/pki/encryption.yaml" }),
+    ...hardeningFlags(plan, "apiServer"),
   };
-  const given = args.apiServer?.extraArgs ?? [];
-  const defaults = Object.entries(ours).filter(([name]) => !given.some((flag) => flag.name === name));
-  return [...defaults.map(([name, value]) => ({ name, value })), ...keepNodeRestriction(given)];
+  return withOurFlags(ours, keepNodeRestriction(args.apiServer?.extraArgs ?? []));
 }
 
 /** A list of admission plugins replaces kubeadm's, and would drop the one that confines kubelets without a word. */
@@ -57,11 +64,15 @@ function keepNodeRestriction(flags: Flag[]): Flag[] {
   );
 }
 
-function component(pod: StaticPod = {}): object {
-  return {
-    extraArgs: pod.extraArgs,
-    extraVolumes: pod.extraVolumes?.map((volume) => ({ ...volume, readOnly: volume.readOnly ?? DEFAULTS.readOnly })),
-  };
+/** kubeadm's configuration names a list only if the user gave it or we add to it. */
+function component(plan: ComponentPlan, name: "apiServer" | "controllerManager" | "scheduler"): object {
+  const { extraArgs, extraVolumes } = plan.args[name] ?? {};
+  const flags = name === "apiServer" ? apiServerFlags(plan) : withOurFlags(hardeningFlags(plan, name), extraArgs);
+  const volumes = [
+    ...(name === "apiServer" ? hardeningVolumes(plan) : []),
+    ...(extraVolumes ?? []).map((volume) => ({ ...volume, readOnly: volume.readOnly ?? DEFAULTS.readOnly })),
+  ];
+  return { extraArgs: flags.length > 0 ? flags : extraArgs, extraVolumes: volumes.length > 0 ? volumes : extraVolumes };
 }
 
 export function clusterConfiguration(plan: ComponentPlan): Record<string, unknown> {
@@ -74,12 +85,11 @@ export function clusterConfiguration(plan: ComponentPlan): Record<string, unknow
     controlPlaneEndpoint: apiEndpoint(cluster),
     networking: { podSubnet: cluster.podSubnet, serviceSubnet: cluster.serviceSubnet, dnsDomain: cluster.dnsDomain },
     apiServer: {
-      ...component(args.apiServer),
-      extraArgs: apiServerFlags(plan),
+      ...component(plan, "apiServer"),
       certSANs: [...new Set([...external, ...virtual, ...(args.certSANs ?? [])])],
     },
-    controllerManager: component(args.controllerManager),
-    scheduler: component(args.scheduler),
+    controllerManager: component(plan, "controllerManager"),
+    scheduler: component(plan, "scheduler"),
     etcd: { local: { extraArgs: args.etcd?.extraArgs } },
     proxy: { disabled: cluster.kubeProxyMode === "none" },
   };

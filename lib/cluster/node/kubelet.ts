@@ -3,13 +3,19 @@ import { minorOf } from "../../releases/versions";
 import { joinHostPort } from "../../text/host-port";
 import { toUnit, toYaml, unitArgument } from "../../text/serialize";
 import { merge } from "../../validation/values";
+import { hardeningOfKubelet, isHardened } from "../hardening/cis";
 import type { NodePlan } from "../plan/plan";
 import { kubeletVersion } from "../plan/plan";
 import { CONFIG, file, type ManagedFile, UNITS } from "./files";
 
 /** A drop-in over kubeadm's own file, so that it differs by node and survives kubeadm's upgrades. */
-export function kubeletConfiguration({ cluster, node }: NodePlan): Record<string, unknown> {
-  const ours = { serverTLSBootstrap: cluster.signKubeletCertificates, providerID: node.providerID };
+export function kubeletConfiguration(plan: NodePlan): Record<string, unknown> {
+  const { cluster, node } = plan;
+  const ours = {
+    serverTLSBootstrap: cluster.signKubeletCertificates,
+    providerID: node.providerID,
+    ...hardeningOfKubelet(plan),
+  };
   return {
     ...merge(ours, node.kubelet?.config),
     apiVersion: "kubelet.config.k8s.io/v1beta1",
@@ -60,17 +66,27 @@ function commandLine(plan: NodePlan, hasPlugins: boolean): string {
   return toUnit({
     Service: {
       EnvironmentFile: ["-/var/lib/kubelet/kubeadm-flags.env", `${CONFIG}/node.env`],
-      // At every start, so swap stays off after a reboot however it is set up, and comes back after a wipe.
-      ExecStartPre: kubeletConfiguration(plan).failSwapOn === false ? undefined : "-/sbin/swapoff -a",
+      ExecStartPre: [
+        // At every start, so swap stays off after a reboot however it is set up, and comes back after a wipe.
+        ...(kubeletConfiguration(plan).failSwapOn === false ? [] : ["-/sbin/swapoff -a"]),
+        // kubeadm writes it for all to read.
+        ...(isHardened(plan) ? ["-/bin/chmod 600 /var/lib/kubelet/config.yaml"] : []),
+      ],
       ExecStart: ["", `/usr/local/bin/kubelet ${flags.join(" ")}`],
     },
   });
 }
 
 export function kubeletFiles(plan: NodePlan, { credentialProviderConfig: plugins }: RenderedRegistries): ManagedFile[] {
+  const mode = isHardened(plan) ? "600" : "644";
   return [
-    file("kubelet", `${UNITS}/kubelet.service`, UNIT),
-    file("kubelet", `${UNITS}/kubelet.service.d/90-pulumi-kubeadm.conf`, commandLine(plan, plugins !== undefined)),
+    file("kubelet", `${UNITS}/kubelet.service`, UNIT, mode),
+    file(
+      "kubelet",
+      `${UNITS}/kubelet.service.d/90-pulumi-kubeadm.conf`,
+      commandLine(plan, plugins !== undefined),
+      mode,
+    ),
     file("kubelet", `${CONFIG}/kubelet.conf.d/50-node.conf`, toYaml(kubeletConfiguration(plan)), "600"),
     ...(plugins === undefined ? [] : [file("kubelet", `${CONFIG}/credential-providers.yaml`, plugins, "600")]),
   ];

@@ -2,6 +2,7 @@ import type { RenderedRegistries } from "../../registry/node-files";
 import { renderRegistries } from "../../registry/node-files";
 import type { Arch } from "../../releases/artifacts";
 import { endpointKindOf } from "../endpoint/catalog";
+import { hardeningFiles } from "../hardening/cis";
 import type { NodePlan } from "../plan/plan";
 import { virtualIPFiles } from "../virtual-ip/files";
 import { containerdFiles } from "./containerd";
@@ -25,5 +26,6 @@ export function managedFiles(plan: NodePlan): ManagedFile[] {
     ...endpointKindOf(plan.cluster).files(plan),
     ...virtualIPFiles(plan),
     ...kubeadmFiles(plan),
+    ...hardeningFiles(plan),
   ];
 }

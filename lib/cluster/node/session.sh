@@ -21,6 +21,14 @@ begin_on_node() {
 kubelet_pki() { echo "${KUBELET_PKI:-/var/lib/kubelet/pki}"; }
 kubelet_certificate() { echo "$(kubelet_pki)/kubelet-$1.pem"; }
 
+# Takes the kubelet's new certificate and key on stdin. The kubelet rotates only what it finds as a link.
+use_kubelet_certificate() {
+  local pair
+  pair=$(kubelet_certificate "client-$(date +%F-%H-%M-%S)")
+  write_file "$pair" 600
+  ln -sfn "$pair" "$(kubelet_certificate client-current)"
+}
+
 run_kubeadm() { limited 1200 kubeadm "$@"; }
 
 # kubeadm wants these folders empty, and so refuses a fresh disk's lost+found and the user's static pods.

@@ -2,9 +2,9 @@
 
 import { timeoutFactorOf } from "../../ssh/target";
 import { toUnit } from "../../text/serialize";
+import { backupSettings } from "../backups/settings";
 import { endpointKindOf } from "../endpoint/catalog";
 import type { NodePlan } from "../plan/plan";
-import { backupSettings } from "../plan/plan";
 import type { ManagedFile } from "./files";
 import { file, installedScript, UNITS } from "./files";
 import type { Timer } from "./timer";
@@ -34,8 +34,14 @@ const CONTROL_PLANE_TIMERS: Timer[] = [
 function backupTimers(plan: NodePlan): Timer[] {
   const backup = backupSettings(plan);
   if (!backup) return [];
-  const schedule = { OnCalendar: backup.schedule, Persistent: "true", AccuracySec: "5" };
-  return [{ name: "backup", description: "Back etcd up", entry: "back_up_on_schedule", schedule }];
+  const at = (OnCalendar: string): Timer["schedule"] => ({ OnCalendar, Persistent: "true", AccuracySec: "5" });
+  const timers = [
+    { name: "backup", description: "Back etcd up", entry: "back_up_on_schedule", schedule: at(backup.schedule) },
+  ];
+  if (!backup.proofSchedule) return timers;
+  // The members would otherwise all be at it at once.
+  const schedule = { ...at(backup.proofSchedule), RandomizedDelaySec: "900" };
+  return [...timers, { name: "prove", description: "Prove the newest backup", entry: "prove_on_schedule", schedule }];
 }
 
 export function timersOf(plan: NodePlan): Timer[] {

@@ -1,4 +1,5 @@
 import { parseVersion } from "../../releases/versions";
+import { withKnownHosts } from "../../ssh/known-hosts";
 import type { NamedTarget } from "../../ssh/target";
 import { joinHostPort } from "../../text/host-port";
 import { splitEndpoint } from "../../validation/addresses";
@@ -30,6 +31,7 @@ export const CLUSTER_SETTINGS = [
   "kubeProxyMode",
   "signKubeletCertificates",
   "externalCloudProvider",
+  "hardening",
 ] as const;
 export type ClusterSettings = Pick<ClusterSpec, (typeof CLUSTER_SETTINGS)[number]>;
 
@@ -63,6 +65,7 @@ export const CLUSTER_ARGUMENTS = [
   "kubeProxyMode",
   "signKubeletCertificates",
   "externalCloudProvider",
+  "hardening",
 ] as const;
 export type ClusterArguments = Pick<ControlPlaneSpec, (typeof CLUSTER_ARGUMENTS)[number]>;
 
@@ -83,12 +86,14 @@ export function clusterSettings(resourceName: string, args: ClusterArguments): C
     kubeProxyMode: args.kubeProxyMode ?? DEFAULTS.kubeProxyMode,
     signKubeletCertificates: args.signKubeletCertificates ?? !args.externalCloudProvider,
     externalCloudProvider: args.externalCloudProvider ?? DEFAULTS.externalCloudProvider,
+    ...(args.hardening && { hardening: args.hardening }),
   };
 }
 
 export function nodePlan(component: ComponentPlan, name: string, node: NodeSpec): NodePlan {
   const settings = nodeSettings(component.args, node);
-  const ssh = patientLogin(settings.ssh, component.args.timeoutFactor);
+  const { knownHosts, timeoutFactor } = component.args;
+  const ssh = patientLogin(withKnownHosts(node.host, settings.ssh, knownHosts), timeoutFactor);
   return { ...component, name, node: { ...settings, ...(ssh && { ssh }) } };
 }
 
@@ -134,14 +139,6 @@ export function drainSettings({ args }: ComponentPlan): DrainSettings {
 export function waivedChecks({ args }: ComponentPlan): string[] {
   const names = args.ignorePreflightErrors ?? [];
   return names.some((name) => /^all$/i.test(name)) ? ["all"] : names;
-}
-
-export function backupSettings({ args }: ComponentPlan): { schedule: string; keep: number } | undefined {
-  if (args.etcdBackup === undefined) return undefined;
-  return {
-    schedule: args.etcdBackup.schedule?.trim() ?? DEFAULTS.backupSchedule,
-    keep: args.etcdBackup.keep ?? DEFAULTS.keptBackups,
-  };
 }
 
 export function nodeTarget({ name, node, args }: NodePlan): NamedTarget {

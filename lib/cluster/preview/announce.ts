@@ -65,13 +65,21 @@ function thisRun(fallbackKey: object): Run {
   return runs.get(key) as Run;
 }
 
-async function announce(component: NodeComponent, claim: ClaimStep): Promise<LastComponent | undefined> {
+async function announce(
+  component: NodeComponent,
+  claim: ClaimStep,
+  keys?: pulumi.Output<string>,
+): Promise<LastComponent | undefined> {
   const { resource, title } = component;
   const run = thisRun(resource);
   run.pending++;
   // Arguments that are refused have failed the program already.
   if (!(await knownValue(component.argumentsPassed).catch(() => false))) return undefined;
-  const [everyLast, next, ownClaim] = await Promise.all([run.last, nextComponent(component), knownValue(claim.claim)]);
+  const [everyLast, next, ownClaim] = await Promise.all([
+    run.last,
+    nextComponent(component, keys),
+    knownValue(claim.claim),
+  ]);
   run.declared.set(typeof ownClaim === "string" ? ownClaim : title, next);
   run.pending--;
   if (!everyLast) return undefined;
@@ -90,11 +98,15 @@ async function announce(component: NodeComponent, claim: ClaimStep): Promise<Las
   return last;
 }
 
-/** Resolves to the component as the last run left it, if this is a preview and that is known. */
-export function announceForecast(component: NodeComponent, claim: ClaimStep): Promise<LastComponent | undefined> {
+/** Resolves to the component as the last run left it, if this is a preview and that is known. `keys` is a pool's `cluster.keys`. */
+export function announceForecast(
+  component: NodeComponent,
+  claim: ClaimStep,
+  keys?: pulumi.Output<string>,
+): Promise<LastComponent | undefined> {
   if (!pulumi.runtime.isDryRun()) return Promise.resolve(undefined);
   // A plan is only advice, so a fault in making it must not block the run.
-  return announce(component, claim).catch(() =>
+  return announce(component, claim, keys).catch(() =>
     warnOfNoPlan(`it cannot be worked out for ${component.title}`, component.resource),
   );
 }

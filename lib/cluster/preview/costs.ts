@@ -22,7 +22,10 @@ export type Effect =
   | "flannel"
   | "networkPolicy"
   | "metricsServer"
-  | "localStorage";
+  | "localStorage"
+  | "secrets"
+  | "signers"
+  | "distrust";
 
 export interface Cost {
   /** Each covers all that lies below it, unless another row names that more exactly. */
@@ -41,7 +44,7 @@ const OPTIONAL: Effect[] = ["networkPolicy", "metricsServer", "localStorage"];
 // biome-ignore format: a row to a line or two
 export const COSTS: Cost[] = [
   { arguments: ["labels", "annotations", "taints"], effects: ["nodeObject"], text: "Updates the Node, and restarts nothing." },
-  { arguments: ["host", "id", "ssh", "controlPlaneSsh"], text: "Nothing, for the same machine. Another one is a [replacement](nodes.md#replace)." },
+  { arguments: ["host", "id", "ssh", "controlPlaneSsh", "rememberHostKeys", "knownHosts"], text: "Nothing, for the same machine. Another one is a [replacement](nodes.md#replace)." },
   { arguments: ["drain", "wipe", "deletionProtection", "offline", "maxUnavailable", "minReadySeconds", "timeoutFactor"], text: "Nothing." },
   { arguments: ["ignorePreflightErrors", "downloadMirror", "kubeconfigProxyUrl", "etcdBackup", "adopt"], text: "Nothing." },
   { arguments: ["componentVersions.cniPlugins", "componentVersions.crictl", "componentVersions.etcdctl"], text: "Nothing." },
@@ -75,8 +78,15 @@ export const COSTS: Cost[] = [
   { arguments: ["maintenance"], effects: ["drain", "maintenance"], text: "A drain, for a new `revision`. Otherwise nothing." },
   { arguments: ["nodeIP", "nodeSubnet"], effects: ["containerd"], text: "Refused if a member's address would change. With `httpProxy`, a new `nodeSubnet` restarts containerd." },
   { arguments: ["providerID"], effects: ["kubelet"], text: "Refused if the Node has another. Otherwise restarts the kubelet." },
+  { arguments: ["hardening"], effects: ["apiServer", "controllerManager", "scheduler", "kubelet"], text: "Restarts the control-plane pods but etcd, and every kubelet. New pods must meet [its rules](hardening.md)." },
+  { arguments: ["encryptSecrets"], effects: ["apiServer", "secrets"], text: "Turned on, it restarts the API server three times and writes every Secret again. Turning it off is refused." },
+  { arguments: ["rotate.encryptionKey"], effects: ["apiServer", "secrets"], text: "Restarts the API server twice, and writes every Secret again." },
+  { arguments: ["rotate.serviceAccountKey"], effects: ["apiServer", "controllerManager", "kubelet", "signers"], text: "Restarts the API server twice, the controller manager, and every kubelet." },
+  { arguments: ["rotate.certificateAuthority"], effects: [...POD_EFFECTS, "kubelet", "signers"], text: "Restarts etcd once, the other control-plane pods twice, every kubelet, and metrics-server." },
+  { arguments: ["rotate.distrustOld"], effects: ["distrust"], may: [...POD_EFFECTS, "kubelet"], text: "Restarts the API server. For a CA, also the other control-plane pods, every kubelet and the add-ons." },
+  { arguments: ["certificateAuthority"], text: "Refused, unless `rotate.certificateAuthority` [moves the cluster to it](keys.md#your-own-ca). Leaving it out does nothing." },
   { arguments: ["owner"], text: "Refused: it is for [moving a component](nodes.md#move-a-component)." },
-  { arguments: ["clusterName", "controlPlaneEndpoint", "podSubnet", "serviceSubnet", "dnsDomain", "podNetwork", "encryptSecrets"], text: "Refused." },
+  { arguments: ["clusterName", "controlPlaneEndpoint", "podSubnet", "serviceSubnet", "dnsDomain", "podNetwork"], text: "Refused." },
 ];
 
 const isBelow = (path: string, argument: string): boolean => `${path}.`.startsWith(`${argument}.`);

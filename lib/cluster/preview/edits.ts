@@ -19,8 +19,8 @@ export function assumeUnchanged<T>(next: unknown, last: unknown): T {
 
 /** A node's arguments under the names that the user knows. Parts may be UNKNOWN. */
 function argumentsOf({ role, cluster, args, node }: NodePlan): Record<string, unknown> {
-  const { imageRepository, signKubeletCertificates, externalCloudProvider } = cluster;
-  const inherited = { imageRepository, signKubeletCertificates, externalCloudProvider };
+  const { imageRepository, signKubeletCertificates, externalCloudProvider, hardening } = cluster;
+  const inherited = { imageRepository, signKubeletCertificates, externalCloudProvider, hardening };
   const isPinned = role === "worker" && args.version !== undefined;
   const { kubelet, labels, annotations, taints, files } = node;
   return {
@@ -28,7 +28,7 @@ function argumentsOf({ role, cluster, args, node }: NodePlan): Record<string, un
     ...node,
     ...{ kubelet, labels, annotations, taints, files },
     // These change nothing on a machine, and the last request does not have them as the program does.
-    ...{ ssh: undefined, controlPlaneSsh: undefined, deletionProtection: undefined },
+    ...{ ssh: undefined, controlPlaneSsh: undefined, knownHosts: undefined, deletionProtection: undefined },
     ...inherited,
     defaults: args.defaults ?? FIRST_SET,
     version: isPinned ? args.version : cluster.version,

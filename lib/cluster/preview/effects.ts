@@ -15,10 +15,11 @@ import { kubeletConfiguration } from "../node/kubelet";
 import { managedFiles } from "../node/managed-files";
 import { DEFAULTS } from "../plan/defaults";
 import type { NodePlan } from "../plan/plan";
-import { kubeletVersion, taintsOf } from "../plan/plan";
+import { encryptsSecrets, kubeletVersion, taintsOf } from "../plan/plan";
 import { podNetworkOf } from "../pod-network/catalog";
 import { flannelSettings } from "../pod-network/flannel";
 import type { Effect, POD_EFFECTS } from "./costs";
+import { costsOf } from "./costs";
 
 type PodArgument = (typeof POD_EFFECTS)[number];
 /** For each effect, all that it depends on. */
@@ -99,6 +100,15 @@ function inputsOf(plan: NodePlan): Inputs {
   };
 }
 
+/** These act once for each new text, and render no file. */
+function keyEffects(last: NodePlan, next: NodePlan): Effect[] {
+  const isNew = ([name, text]: [string, string | undefined]): boolean =>
+    text !== undefined && text.trim() !== (valueAt(last.args.rotate, [name]) as string | undefined)?.trim();
+  const paths = Object.entries(next.args.rotate ?? {}).flatMap((entry) => (isNew(entry) ? `rotate.${entry[0]}` : []));
+  if (encryptsSecrets(next) && !encryptsSecrets(last)) paths.push("encryptSecrets");
+  return paths.flatMap(costsOf).flatMap(({ effects = [] }) => effects);
+}
+
 export function effectsOf(last: NodePlan, next: NodePlan): Effect[] {
   const [before, after] = [inputsOf(last), inputsOf(next)];
   const effects = new Set(
@@ -107,5 +117,5 @@ export function effectsOf(last: NodePlan, next: NodePlan): Effect[] {
   if (!next.args.preKubeadmCommands?.length) effects.delete("commands");
   const revision = next.args.maintenance?.revision;
   if (revision !== undefined && revision !== last.args.maintenance?.revision) effects.add("maintenance").add("drain");
-  return [...effects];
+  return [...new Set([...effects, ...keyEffects(last, next)])];
 }

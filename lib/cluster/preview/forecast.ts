@@ -17,6 +17,8 @@ export interface NextComponent {
   wipe: boolean;
   maxUnavailable: number;
   packageDigest: string;
+  /** A pool's `cluster.keys`, which may be UNKNOWN. */
+  keys?: unknown;
 }
 
 export interface Forecast {
@@ -46,10 +48,17 @@ function pace({ role, maxUnavailable, nodes }: NextComponent): string {
   return nodes.size === 1 ? "" : `, ${lanes === 1 ? "one" : lanes} at a time`;
 }
 
+/** A pool's kubelets follow the control plane to new keys, with no edit of the pool. */
+function keyActions({ keys = "" }: NextComponent, { followedKeys = "" }: LastNode): string[] {
+  if (keys === UNKNOWN) return ["may restart the kubelet (the cluster's keys are not known yet)"];
+  return keys === "" || keys === followedKeys ? [] : ["restart the kubelet (the cluster's keys)"];
+}
+
 function forecastStayer(component: NextComponent, last: LastNode, next: NodePlan): Forecast[] {
   const { name } = next;
   if (!last.request) return [{ node: name, action: last.machine.offline ? RETURNS : UNFINISHED }];
   const { actions, clusterActions, takesTurn } = forecastMember(last.request.plan, next);
+  actions.push(...keyActions(component, last));
   if (last.request.lookAgain[0] !== component.packageDigest) actions.push(NEW_PACKAGE);
   if (!last.isApplied) actions.push(UNFINISHED);
 

@@ -1,6 +1,7 @@
 // The components as the last run left them in state. Only what a preview says and refuses rests on this, and no guard of a
 // machine. The state comes with its secrets unmarked, so nothing of it may be shown unless it is known to be public.
 
+import { decompress } from "../../text/decode";
 import type { Role } from "../plan/plan";
 import { wipesMachines } from "../plan/plan";
 import { decodeMemory } from "../records/memory";
@@ -8,6 +9,7 @@ import type { PrepareRequest } from "../records/prepare-request";
 import { readPrepareRequest } from "../records/prepare-request";
 import type { Machine, Roster } from "../records/roster";
 import { readAnswer, requiredText } from "../shell/answer";
+import type { KeysRequest } from "../steps/keys/run";
 import type { ReleaseMemory } from "../steps/release/plan";
 import { SETTLEMENT } from "../steps/settle/program";
 import { WARNING_NAMES, WARNING_TYPE } from "../steps/warning/names";
@@ -24,6 +26,8 @@ export interface LastNode {
   isMember: boolean;
   /** A run that gave its name to another machine failed before it had dealt with the old one. */
   isBeingReplaced?: boolean;
+  /** The `cluster.keys` that its pool last followed. */
+  followedKeys?: string;
 }
 
 export interface LastComponent {
@@ -36,6 +40,8 @@ export interface LastComponent {
   isRetained: boolean;
   /** Secret. What `settle` printed. */
   settlement?: string;
+  /** Secret. The step `keys`, which the first release lacks. */
+  keys?: StepOutputs;
 }
 
 export interface StepOutputs {
@@ -60,6 +66,10 @@ function preparedNode(prepare: StepOutputs, converge: StepOutputs | undefined): 
   };
 }
 
+export function lastKeysRequest(keys: StepOutputs | undefined): KeysRequest | undefined {
+  return keys?.stdin ? JSON.parse(decompress(keys.stdin)) : undefined;
+}
+
 /** `state` has each resource's outputs by its URN. */
 export function lastComponents(state: Record<string, StepOutputs>): LastComponent[] {
   return Object.entries(state).flatMap(([urn, claim]): LastComponent[] => {
@@ -78,6 +88,8 @@ export function lastComponents(state: Record<string, StepOutputs>): LastComponen
     const replaced = new Set(
       departures.filter(({ serial, removed }) => serial >= handledUntil && !removed).map(({ name }) => name),
     );
+    const keys = local("keys");
+    const followedKeys = lastKeysRequest(keys)?.pool?.signing.keys;
     const nodes = new Map<string, LastNode>();
     // A run that failed has put its removals on the roster, but those nodes still have their steps.
     for (const node of [...Object.keys(listed), ...departures.map((departure) => departure.name)]) {
@@ -88,6 +100,7 @@ export function lastComponents(state: Record<string, StepOutputs>): LastComponen
           ...preparedNode(prepare, remote(`${node}/converge`)),
           isMember,
           isBeingReplaced: replaced.has(node),
+          followedKeys,
         });
       else if (machine) nodes.set(node, { machine, isApplied: false, isMember });
     }
@@ -101,6 +114,7 @@ export function lastComponents(state: Record<string, StepOutputs>): LastComponen
         wipe: !spares,
         isRetained: child(WARNING_TYPE, WARNING_NAMES.keeps)?.isRetained === true,
         settlement,
+        keys,
       },
     ];
   });

@@ -34,6 +34,9 @@ const CLUSTER_ACTIONS: Partial<Record<Effect, string>> = {
   networkPolicy: "update the enforcement of network policies",
   metricsServer: "update metrics-server",
   localStorage: "update local storage",
+  secrets: "take a backup, and encrypt every Secret with a new key",
+  signers: "take a backup, and sign with new keys, which each pool follows in its next run",
+  distrust: "stop trusting the keys that were replaced, and all that they signed",
 };
 
 const CAUSES_SHOWN = 3;

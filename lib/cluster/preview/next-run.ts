@@ -1,5 +1,6 @@
 // A component as the program now declares it, as far as a preview knows.
 
+import type * as pulumi from "@pulumi/pulumi";
 import { knownValue } from "../../pulumi/checked-arguments";
 import { mapValues, sortedByKey } from "../../text/order";
 import { entriesOf, hasUnknown, isMap, UNKNOWN, valueAt } from "../../validation/values";
@@ -27,7 +28,7 @@ function partlyKnownSettings(shared: ComponentPlan["args"], own: NodeSpec): Node
   return inKeyOrder({ ...merged, ...Object.fromEntries(hidden.map((key) => [key, UNKNOWN])) }) as NodeSpec;
 }
 
-export async function nextComponent(component: NodeComponent): Promise<NextComponent> {
+export async function nextComponent(component: NodeComponent, keys?: pulumi.Output<string>): Promise<NextComponent> {
   const { title, role, maxUnavailable } = component;
   const { nodes, cluster: _, ...shared } = component.args as NodeGroupArgs & { cluster?: unknown };
   const hosts = maskSecrets(mapValues(nodes, ({ host }) => host));
@@ -54,5 +55,6 @@ export async function nextComponent(component: NodeComponent): Promise<NextCompo
     wipe: wipesMachines(component.args),
     maxUnavailable,
     packageDigest: PACKAGE_DIGEST,
+    keys: await knownValue(keys),
   };
 }

@@ -12,14 +12,13 @@ import type { NextComponent } from "./forecast";
 import { isSameMachine } from "./forecast";
 import type { LastComponent, LastNode } from "./last-run";
 
-const FIXED_SETTINGS: Record<string, (plan: NodePlan) => string | boolean> = {
+const FIXED_SETTINGS: Record<string, (plan: NodePlan) => string> = {
   clusterName: ({ cluster }) => cluster.name,
   controlPlaneEndpoint: ({ cluster }) => apiEndpoint(cluster),
   podSubnet: ({ cluster }) => cluster.podSubnet,
   serviceSubnet: ({ cluster }) => cluster.serviceSubnet,
   dnsDomain: ({ cluster }) => cluster.dnsDomain,
   podNetwork: ({ cluster }) => cluster.podNetwork,
-  encryptSecrets: encryptsSecrets,
 };
 
 /** What a failed run only prepared says nothing of the cluster, and must not keep the user from undoing that edit. */
@@ -33,6 +32,12 @@ function fixedSettingProblems(last: NodePlan, next: NodePlan): Problem[] {
     const message = `is fixed for the life of a cluster. This one has ${quoted(read(last))}, and the program would make it ${quoted(read(next))}. Change it back, or make a new cluster`;
     return { path: [argument], message };
   });
+}
+
+function encryptionProblems(last: NodePlan, next: NodePlan): Problem[] {
+  if (!encryptsSecrets(last) || encryptsSecrets(next)) return [];
+  const message = "cannot be turned off, since the Secrets could no longer be read. Change it back";
+  return [{ path: ["encryptSecrets"], message }];
 }
 
 /** Why a control plane, or with `isWorker` a worker, cannot go from one version to another. */
@@ -54,7 +59,11 @@ function clusterProblems(next: NextComponent, last: LastComponent): Problem[] {
   const [any] = next.nodes.values();
   if (!newest || !any) return [];
   const wanted = assumeUnchanged<NodePlan>(any, newest);
-  return [...fixedSettingProblems(newest, wanted), ...versionProblems(newest, wanted)];
+  return [
+    ...fixedSettingProblems(newest, wanted),
+    ...encryptionProblems(newest, wanted),
+    ...versionProblems(newest, wanted),
+  ];
 }
 
 /** A new machine may have an older kubelet than the one that it replaces. */

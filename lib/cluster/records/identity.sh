@@ -5,7 +5,7 @@
 CLUSTER_ID_FILE=$PKI/pulumi-kubeadm-id-1
 
 digest_of_ca() { openssl x509 -in "$PKI/ca.crt" -outform DER | sha256sum | cut -c1-32; }
-digest_of_ca_key() { openssl x509 -in "$PKI/ca.crt" -noout -pubkey | openssl pkey -pubin -outform DER | sha256sum | cut -c1-32; }
+digest_of_ca_key() { openssl x509 -in "${1:-$PKI/ca.crt}" -noout -pubkey | openssl pkey -pubin -outform DER | sha256sum | cut -c1-32; }
 
 # A machine that somebody has joined to another cluster by hand may still have the file, so it counts only beside a CA
 # that it names. A node that was made by hand, or by version 0.1.0, has no file until it is adopted or prepared again.
@@ -18,10 +18,12 @@ cluster_id() {
 # is_in_cluster ID. An empty ID names no cluster.
 is_in_cluster() { [[ -n $1 && -f $PKI/ca.crt && $(cluster_id) == "$1" ]]; }
 
-# record_cluster_id ID, once the cluster's CA is in place.
+# record_cluster_id ID [NEXT_CA_FILE], once the cluster's CA is in place, and before the next takes its place.
 record_cluster_id() {
-  local key
-  key=$(digest_of_ca_key) && echo "$1 $key" | write_file "$CLUSTER_ID_FILE" 644
+  local keys
+  keys=$(digest_of_ca_key) || return
+  [[ -z ${2:-} ]] || keys+=" $(digest_of_ca_key "$2")" || return
+  echo "$1 $keys" | write_file "$CLUSTER_ID_FILE" 644
 }
 
 record_cluster_id_from_ca() {

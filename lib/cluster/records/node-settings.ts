@@ -3,6 +3,8 @@
 import type { InstalledPlugin } from "../../registry/node-files";
 import { resetCommand } from "../../ssh/address";
 import { quote } from "../../text/shell-quote";
+import { ageRecipient } from "../backups/age-key";
+import { backupSettings, bucketFolder, bucketSettings, rcloneSettings } from "../backups/settings";
 import { endpointKindOf } from "../endpoint/catalog";
 import { LOOPBACK_ENDPOINT, loopbackImage, loopbackRoot } from "../endpoint/loopback";
 import { httpProxyEnvironment } from "../node/host";
@@ -14,7 +16,6 @@ import { kubeletFolders, kubeletResolver } from "../plan/followed-settings";
 import type { NodePlan } from "../plan/plan";
 import {
   apiEndpoint,
-  backupSettings,
   drainSettings,
   encryptsSecrets,
   kubeletVersion,
@@ -67,6 +68,11 @@ export const NODE_SETTINGS: Variables<NodePlan> = {
   TUNNEL_MTU: ({ cluster }) => cluster.flannel?.mtu,
   PROVIDER_ID: ({ node }) => node.providerID,
   KEPT_BACKUPS: (plan) => backupSettings(plan)?.keep,
+  BUCKET: bucketFolder,
+  BUCKET_SETTINGS: rcloneSettings,
+  KEPT_IN_BUCKET: (plan) => bucketSettings(plan)?.keep,
+  AGE_RECIPIENT: ({ args }) => args.etcdBackup?.ageKey && ageRecipient(args.etcdBackup.ageKey),
+  HARDENING: ({ cluster }) => cluster.hardening,
   PULL_AUTH: (plan) => registriesOf(plan).pullAuth,
   PLUGIN_FOR: perPlugin(({ executable }) => executable),
   PLUGIN_DOWNLOAD: perPlugin(({ download }) => download.name),

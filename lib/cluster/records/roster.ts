@@ -1,9 +1,12 @@
 // What a `roster` remembers. This is a stored format.
+import type { HostKeys } from "../../ssh/client";
 import type { Target } from "../../ssh/target";
 
 export interface Machine extends Target {
   offline?: boolean;
   id?: string;
+  /** The host keys of the first contact. `ssh` has them too, unless the program gives others. */
+  learnt?: HostKeys;
 }
 
 /** A machine as it was listed before its name went, or its host, port, bastion or id changed. */
@@ -38,4 +41,6 @@ export interface Roster {
   /** Counts the roster's runs. */
   revision?: number;
   history?: Record<string, History>;
+  /** Host keys are remembered unless the program says otherwise. The rosters of the first release lack this. */
+  remembersByDefault?: boolean;
 }

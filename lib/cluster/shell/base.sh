@@ -7,7 +7,7 @@ PROGRAMS=/opt/pulumi-kubeadm
 PKI=/etc/kubernetes/pki
 MANIFESTS=/etc/kubernetes/manifests
 STATIC_PODS=(etcd kube-apiserver kube-controller-manager kube-scheduler)
-SHARED_PKI=({ca,front-proxy-ca,etcd/ca}.{crt,key} sa.{pub,key} encryption.yaml)
+SHARED_PKI=({ca,front-proxy-ca,etcd/ca}.{crt,key} sa.{pub,key} encryption.yaml ca-{signer,bridge}.pem pulumi-kubeadm-keys.json)
 
 # begin STEP: from here on, commands write to the step's log, `say` to the user and `report` to the program.
 begin() {
@@ -96,6 +96,14 @@ report_row() {
 
 # report_lines KEY takes a value on each line of stdin.
 report_lines() { sed "s/^/$1=/" >&4; }
+
+# report_pki FOLDER reports those of the files that control-plane nodes share which are in it.
+report_pki() {
+  local name
+  for name in "${SHARED_PKI[@]}"; do
+    [[ ! -f $1/$name ]] || report_row pki "name=$name" "base64=$(base64 -w0 "$1/$name")"
+  done
+}
 
 yes_or_no() { if "$@"; then echo yes; else echo no; fi; }
 

@@ -32,9 +32,19 @@ check_encryption_key_stays() {
   local own key
   [[ $(flag_in "$1" encryption-provider-config) == "$PKI/encryption.yaml" ]] && own=$(own_encryption_file "$2") || return 0
   [[ ! -f $STAGE/files$own ]] || own=$STAGE/files$own
-  key=$(sed -nE 's/.*secret: "?([A-Za-z0-9+\/=]+).*/\1/p' "$PKI/encryption.yaml")
-  grep -qsFf <(echo "$key") "$own" ||
-    failed StoredData "the Secrets are encrypted with the key in $PKI/encryption.yaml, and the new encryption-provider-config lacks it, so none could be read. Copy that file's secretbox provider into yours, or undo the edit."
+  while read -r key; do
+    grep -qsFf <(echo "$key") "$own" && continue
+    failed StoredData "the Secrets are encrypted with the key in $PKI/encryption.yaml, and the new encryption-provider-config lacks it, so none could be read. Copy that file's secretbox providers into yours, or undo the edit."
+    break
+  done < <(sed -nE 's/.*secret: "?([A-Za-z0-9+\/=]+).*/\1/p' "$PKI/encryption.yaml")
+}
+
+# Our file has no key yet where encryptSecrets is being turned on.
+check_own_encryption_stays() {
+  local own
+  own=$(own_encryption_file "$1") && [[ $(flag_in "$2" encryption-provider-config) == "$PKI/encryption.yaml" ]] || return 0
+  grep -qs secret: "$PKI/encryption.yaml" ||
+    failed StoredData "the Secrets are encrypted with your own $own, and without it none could be read. Undo the edit, or first store them in clear as Kubernetes' manual describes."
 }
 
 # Compares the API server's last working manifest with the one just rendered.
@@ -44,5 +54,6 @@ require_stored_data_readable() {
   [[ -f $old ]] || return 0
   check_etcd_prefix "$old" "$new"
   check_encryption_key_stays "$old" "$new"
+  check_own_encryption_stays "$old" "$new"
   stop_on_problems
 }

@@ -4,6 +4,7 @@ import { registryListProblems } from "../../registry/registry";
 import { COMPONENTS } from "../../releases/artifacts";
 import { whyNotSetName } from "../../releases/pins";
 import { parseVersion, whyNotExactVersion, whyNotKubernetesVersion } from "../../releases/versions";
+import { whyNotKnownHosts } from "../../ssh/known-hosts";
 import {
   cidr,
   dnsName,
@@ -23,6 +24,7 @@ import { containerdProblems, document } from "./documents";
 import { duplicateProblems, nodes } from "./nodes";
 import { settingsFields, settingsProblems } from "./settings";
 import { nodeCountProblems } from "./shape";
+import { knownHostsProblems } from "./ssh";
 
 const COMPONENT_NAMES: string[] = [...COMPONENTS];
 export const DAY_SECONDS = 24 * 60 * 60;
@@ -62,6 +64,8 @@ const optionalFields = {
   ...settingsFields,
   owner: line,
   adopt: z.boolean(),
+  rememberHostKeys: z.boolean(),
+  knownHosts: secretFormat(whyNotKnownHosts),
   wipe: z.boolean(),
   deletionProtection: z.boolean(),
   nodeSubnet: cidr,
@@ -117,6 +121,7 @@ export function componentProblems(
     ...under(["containerdConfig"], containerdProblems(valueAt(data, ["containerdConfig"]))),
     ...containerdVersionProblems(data),
     ...protectionProblems(data),
+    ...knownHostsProblems(data),
   ];
 }
 

@@ -7,15 +7,18 @@ import {
   whyNotHost,
   whyNotImageRepository,
 } from "../../validation/addresses";
-import { arg, dnsLabel, dnsName, format, line, wholeNumber } from "../../validation/formats";
+import { arg, dnsLabel, dnsName, format } from "../../validation/formats";
 import type { Problem } from "../../validation/problems";
 import { quoted, under } from "../../validation/problems";
 import { entriesOf, isMap, itemsOf, UNKNOWN, valueAt } from "../../validation/values";
 import { DEFAULTS } from "../plan/defaults";
 import { addOnFields, addOnProblems } from "./add-ons";
+import { backupProblems, etcdBackup } from "./backups";
 import { componentProblems, componentSchema, kubernetesVersion, url } from "./component";
 import { controlPlaneDocumentProblems, document } from "./documents";
 import { whyNotAbsolutePath } from "./files";
+import { hardeningProblems } from "./hardening";
+import { keyFields, keyProblems } from "./keys";
 import { NODE_MASK, nodeCapacity, overlapProblems, podSubnet, type Subnet, serviceSubnet, subnetAt } from "./networks";
 import { mountProblems } from "./owned/mounts";
 import { staticPodFlagProblems } from "./owned/static-pods";
@@ -72,9 +75,11 @@ const schema = componentSchema(
     ...Object.fromEntries(STATIC_PODS.map((name) => [name, staticPod])),
     clusterConfiguration: document,
     encryptSecrets: z.boolean(),
+    ...keyFields,
     signKubeletCertificates: z.boolean(),
     externalCloudProvider: z.boolean(),
-    etcdBackup: z.strictObject({ schedule: line, keep: wholeNumber(1, 10_000), afterSnapshot: z.string() }).partial(),
+    hardening: z.enum(["cis"]),
+    etcdBackup,
   },
 );
 
@@ -94,6 +99,9 @@ export function controlPlaneProblems(args: unknown): Problem[] {
       ...under(["apiServer"], mountProblems(valueAt(data, ["apiServer"]))),
       ...controlPlaneDocumentProblems(data),
       ...cloudProblems(data),
+      ...keyProblems(data),
+      ...backupProblems(data),
+      ...hardeningProblems(data),
     ];
   });
 }

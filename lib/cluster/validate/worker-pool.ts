@@ -21,6 +21,7 @@ const cluster = z.object({
   version: kubernetesVersion,
   defaults: z.string().optional(),
   caCertificate: z.string(),
+  keys: z.string().optional(),
   podSubnet: cidr,
   serviceSubnet: cidr,
   dnsDomain: z.string(),
@@ -34,6 +35,7 @@ const cluster = z.object({
   kubeProxyMode: z.string(),
   signKubeletCertificates: z.boolean(),
   externalCloudProvider: z.boolean(),
+  hardening: z.string().optional(),
 });
 
 const schema = componentSchema(

@@ -53,6 +53,7 @@ export const WIPE: ShellProgram<WipeCall> = {
       "pod-network/leftovers",
       "add-ons/leftovers",
       "virtual-ip/leftovers",
+      "hardening/etcd-user",
     ],
     ...["wipe/reset", "wipe/uninstall", "wipe/standing", "wipe/wipe", "steps/roster/claim"],
   ].map((name) => `cluster/${name}`),

@@ -122,7 +122,7 @@ remove_rules() {
 reset_kubernetes() {
   local folder
   remove_virtual_ip
-  stop_units kubelet.service pulumi-kubeadm-{approve,renew,backup,defragment}.timer
+  stop_units kubelet.service pulumi-kubeadm-{approve,renew,backup,prove,defragment}.timer
   remove_endpoint
   remove_pods
   empty_kubernetes_settings

@@ -28,6 +28,7 @@ wipe_machine() {
   done
   [[ ! -e $STATE/applied/trust ]] || update_trust_store
   remove_virtual_ip
+  remove_etcd_user
   keep_local_volumes
   systemctl daemon-reload
   [[ ! -e $STATE/found-containerd ]] || systemctl enable --now containerd || true

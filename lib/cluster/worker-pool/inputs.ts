@@ -1,6 +1,8 @@
 // From a WorkerPool's arguments to what its steps need.
 import * as pulumi from "@pulumi/pulumi";
 import { isPending, isResource } from "../../pulumi/internals/marks";
+import { sshEndpoint } from "../../ssh/address";
+import { withKnownHosts } from "../../ssh/known-hosts";
 import { cleanSsh } from "../../ssh/login";
 import type { Target } from "../../ssh/target";
 import { mapValues, sortedByKey } from "../../text/order";
@@ -10,6 +12,7 @@ import type { ClusterSpec } from "../args/resolved";
 import type { WorkerPoolArgs } from "../args/worker-pool";
 import type { NodeComponent } from "../component";
 import { componentRefusal, nodeComponent } from "../component";
+import type { Signing } from "../keys/keyring";
 import { clusterLifetime } from "../lifetime";
 import type { Member } from "../membership/membership";
 import { DEFAULTS } from "../plan/defaults";
@@ -17,12 +20,17 @@ import { sortedNames } from "../plan/lanes";
 import type { ClusterSettings, ComponentPlan } from "../plan/plan";
 import { CLUSTER_SETTINGS } from "../plan/plan";
 import type { ClusterOffer } from "../remembered-defaults";
+import { pinnedLogin } from "../steps/roster/host-keys";
+import type { RosterStep } from "../steps/roster/resource";
 import type { WhenChecked } from "../validate/when-checked";
 
 /** What a pool's steps know of their cluster. */
 export interface ClusterOfPool {
   clusterId: pulumi.Output<string>;
+  /** A CA with which workers can join. */
   caCertificate: pulumi.Output<string>;
+  /** As the control plane's run leaves it. */
+  signing: pulumi.Output<Signing>;
   /** The control-plane nodes, with the pool's login for them. */
   members: pulumi.Output<Record<string, Target>>;
   /** The one of them on which the pool's steps work on the cluster. */
@@ -38,7 +46,7 @@ export interface ClusterOfPool {
 }
 
 /** The fields of a cluster that resolve only when its control plane has run. */
-const LATE_FIELDS = ["id", "caCertificate", "settled", "members"] as const;
+const LATE_FIELDS = ["id", "caCertificate", "keys", "settled", "members"] as const;
 
 /** From a ControlPlane in this program, as against one Output from another stack. */
 function isFieldByField(cluster: pulumi.Input<Cluster>): cluster is Cluster {
@@ -92,22 +100,34 @@ export function workerPoolComponent(
   );
 }
 
-function memberTargets({ args }: ComponentPlan, members: Record<string, ClusterMember>): Record<string, Target> {
+async function memberTargets(
+  { args }: ComponentPlan,
+  members: Record<string, ClusterMember>,
+  { bastionKeyOf }: RosterStep,
+): Promise<Record<string, Target>> {
   const own = args.controlPlaneSsh;
-  return mapValues(sortedByKey(members), ({ host, port, hostKey }) => ({
-    host,
-    ssh: cleanSsh({ ...(own ?? args.ssh), port: own?.port ?? port, hostKey: hostKey ?? own?.hostKey }),
-    timeoutFactor: args.timeoutFactor,
-  }));
+  const bastion = (own ?? args.ssh)?.proxy;
+  const rememberedKey = bastion && (await bastionKeyOf(bastion));
+  return mapValues(sortedByKey(members), ({ host, port, hostKey, bastionKeys }) => {
+    const login = { ...(own ?? args.ssh), port: own?.port ?? port, hostKey: hostKey ?? own?.hostKey };
+    const target = { host, ssh: withKnownHosts(host, login, args.knownHosts), timeoutFactor: args.timeoutFactor };
+    const bastionKey = bastion && (rememberedKey ?? bastionKeys?.[sshEndpoint(bastion.host, bastion.port)]);
+    return { ...target, ssh: cleanSsh(pinnedLogin(target.ssh, { bastion: bastionKey })) };
+  });
 }
 
-export function clusterOfPool(component: NodeComponent, args: WorkerPoolArgs, whenChecked: WhenChecked): ClusterOfPool {
+export function clusterOfPool(
+  component: NodeComponent,
+  args: WorkerPoolArgs,
+  whenChecked: WhenChecked,
+  roster: RosterStep,
+): ClusterOfPool {
   const field = <Key extends keyof Cluster>(key: Key): pulumi.Output<ClusterSpec[Key]> =>
     clusterField(args, whenChecked, key);
   const lifetime = clusterLifetime(args.cluster);
   if (lifetime && args.deletionProtection) lifetime.isProtected = true;
   const machines = lifetime?.run.machines ?? field("members");
-  const members = pulumi.all([component.plan, machines]).apply((known) => memberTargets(...known));
+  const members = pulumi.all([component.plan, machines]).apply((known) => memberTargets(...known, roster));
   const memberName =
     lifetime?.run.member ?? pulumi.all([machines, field("settled")]).apply(([all]) => sortedNames(Object.keys(all))[0]);
   const member = pulumi
@@ -118,7 +138,10 @@ export function clusterOfPool(component: NodeComponent, args: WorkerPoolArgs, wh
     });
   return {
     clusterId: field("id"),
-    caCertificate: field("caCertificate"),
+    caCertificate: lifetime?.run.caCertificate ?? field("caCertificate"),
+    signing: pulumi
+      .all([field("caCertificate"), field("keys")])
+      .apply(([caCertificate, keys = ""]) => ({ caCertificate, keys })),
     members,
     member,
     apiServers: machines.apply((all) =>

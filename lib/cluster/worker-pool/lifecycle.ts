@@ -14,21 +14,27 @@ import { claimStep } from "../steps/claim/resource";
 import { workerConvergeStep } from "../steps/converge/resource";
 import { guardStep } from "../steps/guard/resource";
 import { poolJoinStep } from "../steps/join/resource";
+import { poolKeysStep } from "../steps/keys/resource";
 import { noticeStep } from "../steps/notice/resource";
 import { prepareSteps } from "../steps/prepare/resource";
 import { releaseStep } from "../steps/release/resource";
 import { resumeStep } from "../steps/resume/resource";
 import { retireStep } from "../steps/retire/resource";
+import type { RosterStep } from "../steps/roster/resource";
 import { rosterStep } from "../steps/roster/resource";
 import { settleStep } from "../steps/settle/resource";
 import { warningStep } from "../steps/warning/resource";
 import type { ClusterOfPool } from "./inputs";
 
-export function workerPoolLifecycle(component: NodeComponent, cluster: ClusterOfPool): RunOutcome {
+export function workerPoolLifecycle(
+  component: NodeComponent,
+  clusterFor: (roster: RosterStep) => ClusterOfPool,
+): RunOutcome {
   const claim = claimStep(component);
-  void announceForecast(component, claim);
   const roster = rosterStep(component, claim);
   const prepared = prepareSteps(component, claim, roster);
+  const cluster = clusterFor(roster);
+  void announceForecast(component, claim, cluster.signing.keys);
 
   // These three do their work when the pool is deleted.
   const retire = retireStep(component, claim, cluster, { after: [roster.resource, ...cluster.converged] });
@@ -54,7 +60,12 @@ export function workerPoolLifecycle(component: NodeComponent, cluster: ClusterOf
     return component.args.maintenance === undefined ? converge : resumeStep(component, node, { after: [converge] });
   });
 
-  const settle = settleStep(component, { member, membership, admit }, { after: [...readyToRoll, ...converged] });
+  const keys = poolKeysStep(
+    component,
+    { claim, membership, signing: cluster.signing },
+    { after: [...readyToRoll, ...converged] },
+  );
+  const settle = settleStep(component, { member, membership, admit }, { after: [keys.resource] });
   const departed = releaseStep(component, "departed", { claim, roster, leavers: settle.leavers });
   return outcomeOfRun(component, settle, departed);
 }

@@ -47,7 +47,7 @@ export class WorkerPool extends pulumi.ComponentResource {
       { ...args, defaults: defaults.name },
       { whenChecked, isRetained },
     );
-    const outcome = workerPoolLifecycle(component, clusterOfPool(component, args, whenChecked));
+    const outcome = workerPoolLifecycle(component, (roster) => clusterOfPool(component, args, whenChecked, roster));
     this.nodes = outcome.nodes;
     this.readyNodes = outcome.nodes.apply((nodes) => Object.values(nodes).filter((node) => node.ready).length);
     this.availableNodes = outcome.availableNodes;

@@ -42,6 +42,7 @@ make_plain_root() {
 # The lab reaches no package source, so apt's is a folder on the machine.
 make_sparse_root() {
   local root=$1 program offered="curl ca-certificates openssl iptables nftables iproute2 kmod ufw firewalld containerd keepalived"
+  offered+=" age rclone"
   # shellcheck disable=SC2016
   debian "$root" minbase systemd,systemd-sysv,dbus,openssh-server,sudo-rs,rust-coreutils,zsh,procps trixie \
     --customize-hook='mkdir -p "$1/srv/packages/partial"' \

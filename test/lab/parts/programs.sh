@@ -67,6 +67,12 @@ link_node() {
   ln -sf "$folder/conda/bin/node" "$RUN/bin/"
 }
 
+link_s3_server() {
+  local folder
+  folder=$(cached seaweedfs from_conda seaweedfs=4.18)
+  ln -sf "$folder/conda/bin/weed" "$RUN/bin/"
+}
+
 link_program() {
   local folder
   folder=$(program "$1")
@@ -83,6 +89,7 @@ build_tools() {
   if wants provider; then link_program pulumi-kubernetes pulumi-resource-kubernetes; fi
   if wants add-ons; then link_program coredns coredns; fi
   if wants node; then link_node; fi
+  if wants s3; then link_s3_server; fi
   if wants conformance; then
     link_program e2e e2e.test
     link_program e2e ginkgo

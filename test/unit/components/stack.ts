@@ -9,6 +9,8 @@ export const TOKEN = "abcdef.0123456789abcdef";
 export const CA_KEY = btoa("the key of the CA");
 export const CLIENT_KEY = btoa("the key of the administrator");
 
+const ENCRYPTION = "resources: [{resources: [secrets], providers: [{secretbox: {keys: [{name: key1}]}}]}]";
+
 const addressOf = (node) => `192.0.2.${node.startsWith("cp") ? 1 : 2}${node.at(-1)}`;
 export const nodes = (...names) => Object.fromEntries(names.map((name) => [name, { host: addressOf(name) }]));
 
@@ -26,11 +28,17 @@ function stdoutOf(name, prepared) {
     ],
     init: () => ["cluster=identity", `nonce=nonce-${mine.toSorted()[0]}`, `caCertificate=${btoa(certificate)}`],
     // The real stamp changes with the list of nodes too.
-    admit: () => [`stamp=${mine.toSorted()}`, `pki=ca.key ${btoa(CA_KEY)}`],
+    admit: () => [
+      `stamp=${mine.toSorted()}`,
+      `pki=ca.key ${btoa(CA_KEY)}`,
+      `pki=ca.crt ${btoa(certificate)}`,
+      `pki=encryption.yaml ${btoa(ENCRYPTION)}`,
+    ],
     settle: () => [
       ...mine.toSorted().map((node) => `node=${node} uid-${node} ${addressOf(node)} 1.37.3 True yes`),
       ...["clientCertificate=Y2VydA==", `clientKey=${CLIENT_KEY}`, "expiry=2030-01-01T00:00:00Z"],
     ],
+    keys: () => [encodeMemory({ warnings: [], madeAt: 0 })],
     release: () => [encodeMemory({ warnings: [], madeAt: 0 })],
   };
   return lines[path.at(-1).split("-")[0]]?.().join("\n") ?? "";

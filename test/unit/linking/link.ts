@@ -4,11 +4,11 @@ const BUILTINS = `: . [ break cd command compgen continue declare echo eval exec
   return set shift shopt source test trap true type umask unset wait`;
 
 /** Every program that the scripts run on a machine. A word that is neither here nor a function is a mistake. */
-const MACHINE_PROGRAMS = `/usr/local/bin/kubelet apt-get base64 basename bash cat chmod cloud-init cmp cp crictl ctr curl cut
-  date df dnf etcdctl etcdutl find findmnt firewall-cmd flock getent grep gzip head id install ip journalctl kubeadm
-  kubectl ln mkdir mkfifo mktemp modprobe mv nft nproc od openssl readlink rm rmdir sed sha256sum sleep sort ss stat sudo
+const MACHINE_PROGRAMS = `/usr/local/bin/kubelet age apt-get base64 basename bash cat chmod chown cloud-init cmp cp crictl ctr curl cut
+  date df dnf etcdctl etcdutl find findmnt firewall-cmd flock getent grep gzip head id install ionice ip journalctl kubeadm
+  kubectl ln mkdir mkfifo mktemp modprobe mv nft nproc nsenter od openssl rclone readlink rm rmdir sed sha256sum sleep sort ss stat sudo
   sync systemctl systemd-analyze systemd-run tac tail tar timeout touch tr ufw umount uname unshare
-  update-ca-certificates update-ca-trust xargs`;
+  update-ca-certificates update-ca-trust useradd userdel xargs`;
 
 /** Arguments of those programs that look like a function's name. */
 const LOOKALIKES = "br_netfilter s_client";

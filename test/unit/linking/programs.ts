@@ -7,6 +7,7 @@ import { admitProgram } from "../../../lib/cluster/steps/admit/program";
 import { CONTROL_PLANE_CONVERGE, WORKER_CONVERGE } from "../../../lib/cluster/steps/converge/program";
 import { INIT } from "../../../lib/cluster/steps/init/program";
 import { CONTROL_PLANE_JOIN, WORKER_JOIN } from "../../../lib/cluster/steps/join/program";
+import * as keys from "../../../lib/cluster/steps/keys/program";
 import { NETWORK } from "../../../lib/cluster/steps/network/program";
 import { prepareProgram } from "../../../lib/cluster/steps/prepare/program";
 import { removeProgram, replaceProgram } from "../../../lib/cluster/steps/release/program";
@@ -19,6 +20,9 @@ import { controlPlaneNode, workerNode } from "../render/plans";
 
 const ROLES = ["worker", "control-plane"];
 const perRole = (step, programOf) => Object.fromEntries(ROLES.map((role) => [`${step} of a ${role}`, programOf(role)]));
+
+const programsIn = (exported, whose) =>
+  Object.fromEntries(Object.entries(exported).flatMap(([name, one]) => (one.entry ? [[`${whose} ${name}`, one]] : [])));
 
 function timerPrograms(role) {
   const plan = role === "worker" ? workerNode() : controlPlaneNode({ etcdBackup: {} });
@@ -51,6 +55,8 @@ export const PROGRAMS = {
   "converge of a control-plane": CONTROL_PLANE_CONVERGE,
   ...perRole("resume", resumeProgram),
   network: NETWORK,
+  ...perRole("following new keys", keys.followProgram),
+  ...programsIn(keys, "keys'"),
   ...perRole("settle", (role) => SETTLE[role]),
   ...perRole("remove", removeProgram),
   "a roster's claim": HOLD_CLAIM,
@@ -58,7 +64,5 @@ export const PROGRAMS = {
   retire: RETIRE,
   wipe: WIPE,
   ...Object.fromEntries(ROLES.flatMap(timerPrograms)),
-  ...Object.fromEntries(
-    Object.entries(cli).flatMap(([name, program]) => (program.entry ? [[`the command's ${name}`, program]] : [])),
-  ),
+  ...programsIn(cli, "the command's"),
 };

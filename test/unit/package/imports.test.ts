@@ -90,7 +90,10 @@ const given = Object.keys({ ...manifest.dependencies, ...manifest.peerDependenci
 it("loads only packages that a user is given, or that are bundled with their licenses", () => {
   const notices = readFileSync("dist/THIRD-PARTY-LICENSES", "utf8").split("\n---\n\n");
   const bundled = notices.map((notice) => notice.split(" ")[0]);
-  expect(new Set(packages.map(({ to }) => packageOf(to)))).toEqual(new Set([...given, ...bundled]));
+  const loaded = new Set(packages.map(({ to }) => packageOf(to)));
+  // What a bundled library depends on is bundled with it.
+  const isIndirect = (name) => !(name in manifest.devDependencies);
+  expect(loaded).toEqual(new Set([...given, ...bundled.filter((name) => !isIndirect(name))]));
 });
 
 it("has public types that need only the peers", () => {

@@ -154,3 +154,14 @@ describe("a preview", () => {
     expect(refused(next, last)).toEqual(paths);
   });
 });
+
+describe("a pool's plan after a rotation", () => {
+  it("names the restart of its kubelets, until they have followed", () => {
+    const rotated = pool({}, WORKERS, { keys: "second" });
+    expect(planFor(rotated, LAST_POOL)).toEqual(["w1, w2: restart the kubelet (the cluster's keys)"]);
+    expect(planFor(rotated, applied(pool(), { followedKeys: "second" }))).toEqual([]);
+    expect(planFor(pool({}, WORKERS, { keys: UNKNOWN }), LAST_POOL)).toEqual([
+      "w1, w2: may restart the kubelet (the cluster's keys are not known yet)",
+    ]);
+  });
+});

@@ -7,6 +7,7 @@ import { expect } from "vitest";
 import { STATUS } from "../../../lib/cli/programs";
 import { nodeScripts } from "../../../lib/cluster/node/scripts";
 import { admitProgram } from "../../../lib/cluster/steps/admit/program";
+import { DO_KEY_CHORES } from "../../../lib/cluster/steps/keys/program";
 import { removeProgram } from "../../../lib/cluster/steps/release/program";
 import { RETIRE } from "../../../lib/cluster/steps/retire/program";
 import { SETTLE } from "../../../lib/cluster/steps/settle/program";
@@ -30,6 +31,7 @@ const PROGRAMS = {
   "control-plane removal": removeProgram("control-plane").scripts,
   "pool settle": SETTLE.worker.scripts,
   settle: SETTLE["control-plane"].scripts,
+  keys: DO_KEY_CHORES.scripts,
   retire: RETIRE.scripts,
   wipe: WIPE.scripts,
 };

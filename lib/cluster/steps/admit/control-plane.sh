@@ -11,7 +11,7 @@ is_unset_endpoint() { [[ $1 == controlPlaneEndpoint && -z $2 ]]; }
 
 # FIXED maps kubeadm's name for each setting that cannot change to "ARGUMENT VALUE".
 check_fixed_settings() {
-  local key live encrypted=no
+  local key live
   for key in "${!FIXED[@]}"; do
     live=$(live_setting "$key")
     [[ $live == "${FIXED[$key]#* }" ]] || is_unset_endpoint "$key" "$live" ||
@@ -21,8 +21,9 @@ check_fixed_settings() {
   [[ $live == "$POD_NETWORK_NAME" ]] ||
     problem "podNetwork is fixed for the life of a cluster, since a change would cut off every running pod. This one has \"$live\". Change it back." "$COMPONENT"
   LEDGER[pod-network]=$live
-  [[ ! -f $PKI/encryption.yaml ]] || encrypted=yes
-  [[ $encrypted == "$ENCRYPT_SECRETS" ]] || problem "encryptSecrets is fixed for the life of a cluster. Change it back." "$COMPONENT"
+  if [[ $ENCRYPT_SECRETS == no ]] && grep -qsE 'secret:|kms:' "$PKI/encryption.yaml"; then
+    problem "encryptSecrets cannot be turned off, since the Secrets could no longer be read. Change it back." "$COMPONENT"
+  fi
 }
 
 check_cluster_version() {
@@ -117,9 +118,4 @@ role_record_machine() { :; }
 role_open_the_way() { :; }
 
 # Control-plane nodes join with the cluster's PKI, and need no token.
-role_report_admission() {
-  local name
-  for name in "${SHARED_PKI[@]}"; do
-    [[ ! -f $PKI/$name ]] || report_row pki "name=$name" "base64=$(base64 -w0 "$PKI/$name")"
-  done
-}
+role_report_admission() { report_pki "$PKI"; }

@@ -53,6 +53,7 @@ role_update() {
   if has etcd "${RESTARTS[@]}"; then require_spare_vote; fi
   for pod in "${RESTARTS[@]}"; do set_pending "$pod"; done
   if differs files; then apply_group files; fi
+  require_encryption_file
   renew_certificates_if_due
   update_certificate_names
   restart_static_pods "$WORK/manifests"
@@ -61,6 +62,7 @@ role_update() {
   update_group kubeadm upload_configuration
   clear_pending names
   link_root_kubeconfig
+  update_etcd_user
   finish_upgrade
 }
 

@@ -2,9 +2,21 @@
 
 write_encryption_key() {
   [[ $ENCRYPT_SECRETS == yes ]] || return 0
-  printf '%s\n' "apiVersion: apiserver.config.k8s.io/v1" "kind: EncryptionConfiguration" \
-    "resources: [{resources: [secrets], providers: [{secretbox: {keys: [{name: key1, secret: \"$(head -c 32 /dev/urandom | base64)\"}]}}, {identity: {}}]}]" |
-    write_file "$PKI/encryption.yaml" 600
+  write_encryption_file "{secretbox: {keys: [{name: key1, secret: \"$(head -c 32 /dev/urandom | base64)\"}]}}, {identity: {}}"
+}
+
+# A user may give two clusters one CA, so that cannot be their identity.
+make_first_keys() {
+  write_encryption_key
+  [[ -z $KEY_RECORD ]] || echo "$KEY_RECORD" | write_file "$PKI/pulumi-kubeadm-keys.json" 600
+  if [[ -n $OWN_CA_KEY ]]; then
+    place_own_ca "$PKI"
+    record_cluster_id "$(random_hex 16)"
+  else
+    run_kubeadm init phase certs ca --config "$CONFIG/kubeadm.yaml"
+    record_cluster_id_from_ca
+  fi
+  ready_keys_for_kubeadm
 }
 
 # kubeadm itself may get by without it. A load balancer takes some health checks to find its first server.
@@ -38,6 +50,7 @@ make_cluster() {
   if is_state joining; then
     die "this machine began to join a cluster that no listed machine holds. List that cluster's members, or wipe this one with: $RESET_COMMAND"
   fi
+  require_lasting_own_ca
   # Nothing joins before `init` has succeeded, so an unfinished one holds nobody's data.
   if is_state initializing; then
     say "clearing away an unfinished kubeadm init"
@@ -45,9 +58,7 @@ make_cluster() {
   fi
   say "making the cluster with kubeadm init"
   install_node initializing
-  write_encryption_key
-  run_kubeadm init phase certs ca --config "$CONFIG/kubeadm.yaml"
-  record_cluster_id_from_ca
+  make_first_keys
   start_endpoint "$NODE_IP"
   kubeadm_init || explain_failed_init
   require_endpoint

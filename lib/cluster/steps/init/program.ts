@@ -1,9 +1,11 @@
 import { fromBase64 } from "../../../text/decode";
+import type { Wishes } from "../../keys/wishes";
+import { recordOfNewCluster } from "../../keys/wishes";
 import type { Preparation } from "../../node/installed-program";
 import { nodeScripts } from "../../node/scripts";
 import type { Answer } from "../../shell/answer";
 import { converted, requiredText } from "../../shell/answer";
-import type { ShellProgram } from "../../shell/program";
+import type { ShellProgram, Variables } from "../../shell/program";
 
 export const IDENTITY_ANSWER = {
   cluster: requiredText,
@@ -14,10 +16,21 @@ export const IDENTITY_ANSWER = {
 
 export type Identity = Answer<typeof IDENTITY_ANSWER>;
 
-export const INIT: ShellProgram<Preparation & { offline: string[] }> = {
+export const OWN_CA_VARIABLES: Variables<Pick<Wishes, "ownAuthority">> = {
+  OWN_CA_CERTIFICATE: ({ ownAuthority }) => ownAuthority?.certificate,
+  OWN_CA_KEY: ({ ownAuthority }) => ownAuthority?.privateKey,
+};
+
+export const INIT: ShellProgram<Preparation & Wishes & { offline: string[] }> = {
   entry: "step_init",
   scripts: nodeScripts("control-plane"),
-  variables: { NONCE: ({ nonce }) => nonce, STAMP: ({ stamp }) => stamp, OFFLINE: ({ offline }) => offline },
+  variables: {
+    ...OWN_CA_VARIABLES,
+    NONCE: ({ nonce }) => nonce,
+    STAMP: ({ stamp }) => stamp,
+    OFFLINE: ({ offline }) => offline,
+    KEY_RECORD: (wishes) => JSON.stringify(recordOfNewCluster(wishes)),
+  },
   readsNodeSettings: true,
   answer: IDENTITY_ANSWER,
 };

@@ -6,6 +6,7 @@ import type { Target } from "../../../ssh/target";
 import { remoteCommand } from "../../commands/remote";
 import type { After, NodeComponent } from "../../component";
 import { componentRefusal } from "../../component";
+import { wishesOf } from "../../keys/wishes";
 import type { Member } from "../../membership/membership";
 import { installedInput } from "../../node/installed-program";
 import { readAnswer } from "../../shell/answer";
@@ -31,9 +32,13 @@ export function targetsByName({ nodes }: PrepareSteps): pulumi.Output<Record<str
 
 export function initStep(component: NodeComponent, prepared: PrepareSteps, { after }: After): InitStep {
   const targets = targetsByName(prepared);
-  const chosen = pulumi.all([prepared.facts, targets]).apply(([facts, targets]) => {
+  const chosen = pulumi.all([prepared.facts, targets, component.plan]).apply(([facts, targets, plan]) => {
     const name = chooseInitNode(facts);
-    const stdin = installedInput(INIT, name, { ...(facts[name] as Facts), offline: component.offline });
+    const stdin = installedInput(INIT, name, {
+      ...(facts[name] as Facts),
+      ...wishesOf(plan),
+      offline: component.offline,
+    });
     return { target: targets[name] as Target, stdin };
   });
   const resource = remoteCommand(component, ["init"], {

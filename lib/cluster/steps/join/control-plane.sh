@@ -1,11 +1,7 @@
 # Joins a control-plane node with the cluster's PKI. API_SERVERS are the addresses of all listed control-plane nodes.
 
-# PKI_FILES maps names under $PKI to their text.
 write_pki() {
-  local name
-  for name in "${!PKI_FILES[@]}"; do
-    printf %s "${PKI_FILES[$name]}" | write_file "$PKI/$name" "$(if [[ $name == *.crt ]]; then echo 644; else echo 600; fi)"
-  done
+  write_pki_files "$PKI"
   run_kubeadm init phase certs etcd-healthcheck-client --config "$CONFIG/kubeadm.yaml"
 }
 
@@ -18,7 +14,10 @@ undo_join() {
   reset_kubernetes
 }
 
-write_admin_kubeconfig() { run_kubeadm init phase kubeconfig admin --config "$CONFIG/kubeadm.yaml"; }
+write_admin_kubeconfig() {
+  run_kubeadm init phase kubeconfig admin --config "$CONFIG/kubeadm.yaml"
+  complete_certificates /etc/kubernetes
+}
 
 # A Node left by an earlier attempt would make kubeadm refuse the name.
 delete_own_node() { kube delete node "$NODE_NAME" --ignore-not-found; }
@@ -32,11 +31,9 @@ sign_discovery() {
 
 # The kubelet would ask this node's own API server for its certificate, and back off while that is starting.
 sign_kubelet() {
-  local pair user
-  pair=$(kubelet_certificate client-joined)
+  local user
   user=$(run_kubeadm kubeconfig user --config "$CONFIG/kubeadm.yaml" --client-name "system:node:$NODE_NAME" --org system:nodes --validity-period 8760h)
-  client_key_pair "$user" | write_file "$pair" 600
-  ln -sfn "$pair" "${pair%/*}/kubelet-client-current.pem"
+  client_key_pair "$user" | use_kubelet_certificate
 }
 
 # Only a definite answer counts: the ledger is there, and a later run has taken this machine out of it.
@@ -77,6 +74,7 @@ step_join() {
   install_node joining
   write_pki
   record_cluster_id "$CLUSTER_ID"
+  ready_keys_for_kubeadm
   start_endpoint "${API_SERVERS[@]}"
   await_api
   write_admin_kubeconfig

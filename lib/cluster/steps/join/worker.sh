@@ -7,7 +7,10 @@ earlier_join_got_through() {
 
 step_join() {
   begin_on_node join
-  if earlier_join_got_through; then become_member; fi
+  if earlier_join_got_through; then
+    record_cluster_id "$CLUSTER_ID"
+    become_member
+  fi
   if is_state member adopting && ! was_evicted; then
     set_api_servers "${API_SERVERS[@]}"
     return
@@ -34,5 +37,7 @@ step_join() {
     show_journal kubelet
     die "kubeadm join failed. Remove the cause and run pulumi up again: it starts this node afresh."
   }
+  # kubeadm may have written the CAs that the cluster publishes, which during a rotation are not those that it was given.
+  record_cluster_id "$CLUSTER_ID"
   become_fresh_member
 }

@@ -104,6 +104,12 @@ check_firewall() {
   fi
 }
 
+# check_schedule FIELD EVENT
+check_schedule() {
+  [[ -z $2 ]] || systemd-analyze calendar -- "$2" ||
+    problem "etcdBackup.$1 is \"$2\", which is not a systemd calendar event such as daily or *-*-* 03:00."
+}
+
 check_host() {
   if [[ $KUBE_PROXY_MODE == nftables ]] && is_older "$(uname -r)" 5.13; then
     failed Kernel "kubeProxyMode nftables needs Linux 5.13, and this is $(uname -r). Use iptables."
@@ -121,6 +127,6 @@ check_host() {
     check_version
     check_pod_network_can_change
   fi
-  [[ -z $BACKUP_SCHEDULE ]] || systemd-analyze calendar -- "$BACKUP_SCHEDULE" ||
-    problem "etcdBackup.schedule is \"$BACKUP_SCHEDULE\", which is not a systemd calendar event such as daily or *-*-* 03:00."
+  check_schedule schedule "$BACKUP_SCHEDULE"
+  check_schedule proofSchedule "$PROOF_SCHEDULE"
 }

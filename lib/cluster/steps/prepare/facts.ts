@@ -24,6 +24,8 @@ export const FACTS = {
   virtualIP: optionalText,
   /** Its API server was ready. */
   serving: yesOrNo,
+  /** It has a record of the cluster's keys, which a run that was cut off may have given to no other member. */
+  hasKeyRecord: yesOrNo,
   /** What was staged for it takes a drain. */
   drainDue: converted(requiredText, (word) => word === "yes"),
   /** Secret. The token with which a worker will join. */

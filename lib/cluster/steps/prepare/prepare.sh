@@ -99,6 +99,7 @@ step_prepare() {
     stop_on_problems
     set_up_kernel
   fi
+  role_check_services
   download_all
   stage_programs
   list_images

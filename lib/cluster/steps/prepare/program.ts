@@ -3,6 +3,7 @@ import { ARCHITECTURES, downloads } from "../../../releases/artifacts";
 import { timeoutFactorOf } from "../../../ssh/target";
 import { mapValues } from "../../../text/order";
 import { toYaml } from "../../../text/serialize";
+import { backupSettings } from "../../backups/settings";
 import { endpointKindOf } from "../../endpoint/catalog";
 import { trustedCAs } from "../../node/host";
 import { imagesConfiguration } from "../../node/images";
@@ -13,7 +14,7 @@ import { nodeScripts } from "../../node/scripts";
 import { DEFAULTS } from "../../plan/defaults";
 import { containerdRoot, hasOwnEvictionLimits } from "../../plan/followed-settings";
 import type { NodePlan, Role } from "../../plan/plan";
-import { API_SERVER_PORT, backupSettings, kubeletVersion, ownImageSource } from "../../plan/plan";
+import { API_SERVER_PORT, kubeletVersion, ownImageSource } from "../../plan/plan";
 import { podNetworkOf } from "../../pod-network/catalog";
 import { DISCOVERED_SETTINGS, NODE_SETTINGS } from "../../records/node-settings";
 import type { PrepareRequest } from "../../records/prepare-request";
@@ -45,6 +46,7 @@ const PLAN_VARIABLES: Variables<NodePlan> = {
   TIMEOUT_FACTOR: ({ args }) => timeoutFactorOf(args),
   ADOPT: ({ args }) => args.adopt ?? DEFAULTS.adopt,
   BACKUP_SCHEDULE: (plan) => backupSettings(plan)?.schedule,
+  PROOF_SCHEDULE: (plan) => backupSettings(plan)?.proofSchedule,
   WANTED_IP: ({ node }) => node.nodeIP,
   NODE_SUBNET: ({ args }) => args.nodeSubnet,
   POD_SUBNET: ({ cluster }) => cluster.podSubnet,
@@ -75,7 +77,7 @@ const PLAN_VARIABLES: Variables<NodePlan> = {
 type PrepareInput = Pick<PrepareRequest, "plan" | "owner" | "claim">;
 
 export function prepareProgram(role: Role): ShellProgram<PrepareInput> {
-  const { token, serving, ...sharedFacts } = FACTS;
+  const { token, serving, hasKeyRecord, ...sharedFacts } = FACTS;
   return {
     entry: "step_prepare",
     scripts: nodeScripts(role),
@@ -85,7 +87,7 @@ export function prepareProgram(role: Role): ShellProgram<PrepareInput> {
       CLAIM: ({ claim }) => claim,
       SCRIPTS: () => programText(nodeScripts(role)),
     },
-    answer: role === "worker" ? { ...sharedFacts, token } : { ...sharedFacts, serving },
+    answer: role === "worker" ? { ...sharedFacts, token } : { ...sharedFacts, serving, hasKeyRecord },
   };
 }
 

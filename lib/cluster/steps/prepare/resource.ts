@@ -37,8 +37,9 @@ function factsByName(nodes: ListedNode[]): FactsByName {
 /** One step for each node that is not offline. They run at once. */
 export function prepareSteps(component: NodeComponent, claim: ClaimStep, roster: RosterStep): PrepareSteps {
   const sharedArgs = component.plan.apply(() => maskSecrets(component.previewedArgs));
-  const online = [...component.nodePlans].filter(([name]) => !component.offline.includes(name));
-  const nodes = online.map(([name, plan]) => {
+  const online = [...component.nodePlans.keys()].filter((name) => !component.offline.includes(name));
+  const nodes = online.map((name) => {
+    const plan = roster.pinnedPlanOf(name);
     const summary = sharedArgs.apply((shared) =>
       maskSecrets(component.args.nodes[name]).apply((own) => summarize(shared, own)),
     );

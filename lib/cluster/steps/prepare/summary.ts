@@ -8,7 +8,7 @@ import { isSensitiveKey } from "../../../validation/sensitive-keys";
 import { isMap, merge } from "../../../validation/values";
 
 const SECRET = "[secret]";
-const NEVER_SHOWN = new Set(["ssh", "controlPlaneSsh", "deletionProtection"]);
+const NEVER_SHOWN = new Set(["ssh", "controlPlaneSsh", "knownHosts", "deletionProtection"]);
 /** Text that is long, or that tends to hold a password which nobody marked as secret. */
 const DIGESTED = new Set(["content", "script", "afterSnapshot", "preKubeadmCommands", "trustedCAs", "config"]);
 const MAX_TEXT = 300;

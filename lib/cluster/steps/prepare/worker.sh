@@ -1,5 +1,6 @@
 # What `prepare` does on a worker alone. control-plane.sh has the same role_ functions.
 
+role_check_services() { :; }
 role_mend() { :; }
 
 # A token of the form that bootstrap tokens have. It opens nothing until `admit` registers it.

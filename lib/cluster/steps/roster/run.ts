@@ -1,8 +1,10 @@
 // What the create, update and delete of `roster` do.
 
 import { randomUUID } from "node:crypto";
+import type { HostKeys } from "../../../ssh/client";
 import { runOverSsh } from "../../../ssh/client";
 import { onEach } from "../../../ssh/parallel";
+import { mapEntries } from "../../../text/order";
 import { dropNote, readNote } from "../../local/notes";
 import { recall, type Say } from "../../local/process";
 import type { Machine, Roster } from "../../records/roster";
@@ -13,6 +15,7 @@ import { clusterGoesWith, clusterLivesOn, onlineMachines, PROTECTED_CLUSTER } fr
 import type { WipeCall } from "../../wipe/program";
 import { visitAll } from "../../wipe/visits";
 import { nextHistory, nextRevision } from "./history";
+import { afterContact, lacksHostKey, pinnedByRoster, remembersHostKeys } from "./host-keys";
 import { emptyRoster, encodeRoster, MAX_DEPARTURES, nextRoster, planDestroy } from "./memory";
 import { HOLD_CLAIM } from "./program";
 
@@ -22,6 +25,7 @@ export interface RosterRequest {
   owner: string;
   role: "control-plane" | "worker";
   wipe: boolean;
+  rememberHostKeys?: boolean;
   machines: Record<string, Machine>;
   /** Of each node's request to `prepare`. */
   digests: Record<string, string>;
@@ -31,32 +35,62 @@ export interface RosterRequest {
 /** Longer than the wait for the machine's lock. */
 const CLAIM_SECONDS = 2000;
 
-/** This roster may be a replacement, and then the old one's delete is next. So every machine has to be reached. */
-async function holdClaim({ claim, owner, machines, remote }: RosterRequest, before: Roster, say: Say): Promise<void> {
+/** The listed machines, with the host keys that the roster has for them. */
+function knownMachines({ machines, rememberHostKeys }: RosterRequest, roster: Roster): Record<string, Machine> {
+  if (!remembersHostKeys(roster, rememberHostKeys)) return machines;
+  return mapEntries(machines, (name, machine) => pinnedByRoster(roster, name, machine));
+}
+
+/** Returns the host keys that the machines showed. Every one has to be reached. */
+async function holdClaim(
+  machines: (Machine & { name: string })[],
+  { claim, owner, remote }: RosterRequest,
+  before: Roster,
+  say: Say,
+): Promise<Map<string, HostKeys>> {
   const input = { claim, owner, holder: before.id, formerClaim: before.claim };
-  const failures = await onEach(onlineMachines(machines), async (machine) => {
+  const keys = new Map<string, HostKeys>();
+  const failures = await onEach(machines, async (machine) => {
     const { target, run } = patiently(machine, say);
-    const stdin = inputWithText(HOLD_CLAIM, remote.text, machine.name, input);
-    const outcome = await runOverSsh(target, { ...run, command: remote.command, stdin, limitSeconds: CLAIM_SECONDS });
+    const outcome = await runOverSsh(target, {
+      ...run,
+      command: remote.command,
+      stdin: inputWithText(HOLD_CLAIM, remote.text, machine.name, input),
+      limitSeconds: CLAIM_SECONDS,
+      onHostKeys: (shown) => keys.set(machine.name, shown),
+    });
     return outcome.kind === "done" ? [] : [`${machine.name} (${machine.host}): ${outcome.reason}`];
   });
   if (failures.flat().length > 0) throw new Error(failures.flat().join("\n"));
+  return keys;
 }
 
 export async function recordRoster(request: RosterRequest, say: Say): Promise<string> {
-  const { claim, machines, wipe, digests } = request;
+  const { claim, wipe, digests } = request;
   const remembered = recall<Roster>();
-  const before = remembered ?? emptyRoster(randomUUID());
-  const next = nextRoster(before, machines, wipe);
-  const departed = next.departures.slice(-MAX_DEPARTURES).map(({ name }) => name);
-  const history = nextHistory(before, digests, departed);
-  const memory = encodeRoster({ ...next, claim, revision: nextRevision(before), history }, before.nextSerial);
-  const claimWasReplaced = (before.claim ?? claim) !== claim;
-  if (!remembered || claimWasReplaced) await holdClaim(request, before, say);
-  return memory;
+  const before = remembered ?? { ...emptyRoster(randomUUID()), remembersByDefault: true };
+  const memoryOf = (machines: Record<string, Machine>): string => {
+    const next = nextRoster(before, machines, wipe);
+    const departed = next.departures.slice(-MAX_DEPARTURES).map(({ name }) => name);
+    const history = nextHistory(before, digests, departed);
+    const kept = { claim, revision: nextRevision(before), history, remembersByDefault: before.remembersByDefault };
+    return encodeRoster({ ...next, ...kept }, before.nextSerial);
+  };
+  const known = knownMachines(request, before);
+  // A list that is too large to remember is refused before any machine is dialled.
+  const memory = memoryOf(known);
+
+  // A new roster may be a replacement, and then the old one's delete is next.
+  const isNewHolder = !remembered || (before.claim ?? claim) !== claim;
+  const learns = remembersHostKeys(before, request.rememberHostKeys);
+  const due = onlineMachines(known).filter((machine) => isNewHolder || (learns && lacksHostKey(machine)));
+  const shown = await holdClaim(due, request, before, say);
+  if (!learns || due.length === 0) return memory;
+  return memoryOf(mapEntries(known, (name, machine) => afterContact(machine, shown.get(name))));
 }
 
-export async function deleteRoster({ claim, role, wipe, machines, remote }: RosterRequest, say: Say): Promise<void> {
+export async function deleteRoster(request: RosterRequest, say: Say): Promise<void> {
+  const { claim, role, wipe, remote } = request;
   // Pulumi deletes a pool before its control plane, and would come to that one's protection too late.
   if (readNote(clusterGoesWith(claim)) === PROTECTED_CLUSTER) {
     throw new Error(
@@ -65,6 +99,7 @@ export async function deleteRoster({ claim, role, wipe, machines, remote }: Rost
   }
   if (!wipe) return;
   const roster = recall<Roster>() ?? emptyRoster("");
+  const machines = knownMachines(request, roster);
   const own = { claim, holder: roster.id };
   const destroysCluster = role === "control-plane" && !(await clusterLivesOn(machines, remote, own));
   const call: WipeCall = destroysCluster

@@ -7,6 +7,8 @@ LOG=$WORK/log
 exec 3>/dev/null 4>"$WORK/result"
 LOCKS=() IGNORED=() HOST=192.0.2.21 NODE_IP=192.0.2.21 ROLE=worker RESET_COMMAND="npx pulumi-kubeadm reset"
 OWNER=shop/pool CLAIM=ours HOLDER=r1 FORMER_CLAIM="" CLUSTER_ID=ours NONCE=nonce-w1 PROXY_URL="" FLANNEL_BACKEND=vxlan
+ENCRYPT_SECRETS=no BUCKET=""
+declare -gA PKI_FILES=()
 
 did() { echo "$*" >>"$WORK/calls"; }
 unexpected() { echo "$*" >>"$WORK/unexpected" && return 127; }
@@ -31,7 +33,7 @@ sleep() { SECONDS=$((SECONDS + 30)); }
 timeout() { "${@:2}"; }
 # A CA's file holds KEY, or KEY/SERIAL for another certificate of that key.
 digest_of_ca() { cat "$PKI/ca.crt"; }
-digest_of_ca_key() { cut -d/ -f1 "$PKI/ca.crt"; }
+digest_of_ca_key() { cut -d/ -f1 "${1:-$PKI/ca.crt}"; }
 
 # joined NAME [MARKER_KEY VALUE...] makes this machine that member.
 joined() {

@@ -44,7 +44,7 @@ export const admission = [
       "FIXED[dnsDomain]='clusterDomain other'", "FIXED=([controlPlaneEndpoint]='controlPlaneEndpoint api:6443')",
       'cp: clusterDomain is fixed for the life of a cluster. This one has "cluster.local", and the program would make it "other"'],
     ["another pod network", "LEDGER[pod-network]=none", "LEDGER[pod-network]=''", "podNetwork is fixed for the life of a cluster"],
-    ["to begin encrypting Secrets", "ENCRYPT_SECRETS=yes", 'file "$PKI/encryption.yaml"', "encryptSecrets is fixed"],
+    ["to stop encrypting Secrets", 'file "$PKI/encryption.yaml" "secret: a2V5"', "ENCRYPT_SECRETS=yes", "encryptSecrets cannot be turned off"],
     ["an older version", "VERSION=1.36.7", "VERSION=1.36.10", "the cluster runs 1.36.8, and Kubernetes cannot go back to 1.36.7"],
     ["to skip a minor version", "VERSION=1.38.0", "VERSION=1.37.0", "1.38.0 skips a minor version. Go to 1.37 first"],
     ["an upgrade with a member offline", "offline cp3; VERSION=1.36.9", "VERSION=1.36.8", "cannot be upgraded while cp3 is offline"],

@@ -58,7 +58,7 @@ export const checks = [
     ["firewalld without our rules", "firewall-cmd() { [[ $1 == --state ]]; }", "succeeding firewall-cmd", "[Firewall] firewalld would block the cluster"],
     ["ufw without our rules", "printing ufw 'Status: active'", "printing ufw 'Status: active 10.244.0.0/16'", "[Firewall] ufw would block the cluster"],
   ),
-  ...table("worker", 'joined w1; succeeding check_cgroups choose_address check_version; KUBE_PROXY_MODE=iptables BACKUP_SCHEDULE=""', "check_host",
+  ...table("worker", 'joined w1; succeeding check_cgroups choose_address check_version; KUBE_PROXY_MODE=iptables BACKUP_SCHEDULE="" PROOF_SCHEDULE=""', "check_host",
     ["nftables on an old kernel", "KUBE_PROXY_MODE=nftables; printing uname 5.4.0-200", "printing uname 5.15.0-1", "[Kernel] kubeProxyMode nftables needs Linux 5.13"],
     ["a schedule that systemd cannot read", "BACKUP_SCHEDULE=nightly; failing systemd-analyze", "succeeding systemd-analyze", 'etcdBackup.schedule is "nightly"'],
   ),

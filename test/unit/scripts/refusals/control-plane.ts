@@ -1,8 +1,8 @@
 import { table } from "./table";
 
 const MEMBER = "joined cp1; members cp1 cp2 cp3; succeeding show_static_pod_log";
-const INIT = `${MEMBER}; mark state blank; OFFLINE=() API_ENDPOINT=api:6443
-  succeeding install_node write_encryption_key run_kubeadm start_endpoint api_answers static_pod_is_healthy become_fresh_member`;
+const INIT = `${MEMBER}; mark state blank; OFFLINE=() API_ENDPOINT=api:6443 OWN_CA_KEY=""
+  succeeding install_node make_first_keys run_kubeadm start_endpoint api_answers static_pod_is_healthy become_fresh_member`;
 const JOIN = `${MEMBER}; mark state blank; API_SERVERS=(192.0.2.11 192.0.2.12); failing was_unlisted
   succeeding install_node run_kubeadm start_endpoint await_api delete_own_node sign_discovery sign_kubelet write_pki
   succeeding join_while_wanted become_member static_pod_is_healthy`;

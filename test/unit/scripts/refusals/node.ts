@@ -19,7 +19,7 @@ const FOUND = `ROLE=control-plane; succeeding report_found_node kube kubeadm ren
 export const node = [
   ...table("worker", JOIN, "step_join",
     ["a member that has lost its Node", "mark state member; rm $STATE/token; succeeding was_evicted", "failing was_evicted", "the node is no longer in the cluster"],
-    ["a failed join", "failing run_kubeadm", "succeeding run_kubeadm", "kubeadm join failed"],
+    ["a failed join", "failing run_kubeadm", "run_kubeadm() { file $PKI/ca.crt ours; }", "kubeadm join failed"],
   ),
   ...table("worker", "joined w1; printing boot_id now", "step_resume",
     ["a machine that has not rebooted", "file $STATE/rebooting 'now 1'", "file $STATE/rebooting 'earlier 1'", "the machine has not rebooted"],

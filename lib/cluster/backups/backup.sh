@@ -1,6 +1,7 @@
 # A backup is one archive with all that a restore needs.
 # Format 1 holds: format, cluster (its identity), version (of Kubernetes), snapshot.db and pki/.
 # Where the API server has the user's own encryption configuration, that is in it as pki/own-encryption.yaml.
+# An empty file, canary, says that the snapshot has the Secret which proof.sh looks for.
 
 BACKUPS=$STATE/backups
 
@@ -11,13 +12,14 @@ pack_own_encryption() {
 }
 
 pack_backup() {
-  local content=$1/content
+  local content=$1/content names=(format cluster version snapshot.db pki)
+  if [[ ${HAS_CANARY:-no} == yes ]] && install -D -m 600 /dev/null "$content/canary"; then names+=(canary); fi
   mkdir -p "$content" && cp -a "$PKI" "$content/pki" && pack_own_encryption "$content/pki" &&
     echo 1 >"$content/format" && cluster_id >"$content/cluster" &&
     manifest_version "$(working_manifest kube-apiserver)" >"$content/version" &&
     ETCD_SECONDS=900 etcd_at "$ETCD_ENDPOINTS" snapshot save "$content/snapshot.db" &&
     etcdutl snapshot status "$content/snapshot.db" &&
-    (umask 077 && tar -C "$content" -czf "$1/archive" format cluster version snapshot.db pki) &&
+    (umask 077 && tar -C "$content" -czf "$1/archive" "${names[@]}") &&
     sync -d "$1/archive" && tar -tzf "$1/archive" >/dev/null
 }
 
@@ -37,10 +39,16 @@ take_backup() {
   printf '%s\n' "$BACKUPS"/*-"$1".tar.gz | head -n "-$2" | xargs -r rm
 }
 
-# Run by a timer.
+run_after_snapshot() { [[ ! -s $CONFIG/after-snapshot ]] || run_user_script "$CONFIG/after-snapshot" "etcdBackup.afterSnapshot" "$ARCHIVE"; }
+
+# Run by a timer. Neither an API that is down nor a bucket that fails keeps the rest from being done.
 back_up_on_schedule() {
   begin backup
   use_stage
+  if has pulumi-kubeadm-prove.timer "${TIMERS[@]}" && plant_canary; then HAS_CANARY=yes; fi
   take_backup scheduled "$KEPT_BACKUPS"
-  [[ ! -s $CONFIG/after-snapshot ]] || run_user_script "$CONFIG/after-snapshot" "etcdBackup.afterSnapshot" "$ARCHIVE"
+  UNDO=run_after_snapshot
+  [[ -z $BUCKET ]] || send_to_bucket
+  UNDO=true
+  run_after_snapshot
 }
