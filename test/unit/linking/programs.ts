@@ -1,5 +1,6 @@
 // Every bash program of the package, by a name for the tests.
 
+import * as importing from "../../../lib/cli/import/live/programs";
 import * as cli from "../../../lib/cli/programs";
 import { nodeScripts } from "../../../lib/cluster/node/scripts";
 import { timersOf } from "../../../lib/cluster/node/timers";
@@ -65,4 +66,5 @@ export const PROGRAMS = {
   wipe: WIPE,
   ...Object.fromEntries(ROLES.flatMap(timerPrograms)),
   ...programsIn(cli, "the command's"),
+  ...programsIn(importing, "an import's"),
 };
