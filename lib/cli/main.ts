@@ -6,6 +6,7 @@ import { register as registerBackup } from "./backup";
 import { register as registerCheckIngress } from "./check-ingress";
 import { register as registerCheckUpgrade } from "./check-upgrade";
 import { register as registerDefragment } from "./defragment";
+import { register as registerImport } from "./import/command";
 import { register as registerKubeconfig } from "./kubeconfig";
 import { register as registerMachines } from "./machines";
 import { register as registerReset } from "./reset";
@@ -35,6 +36,7 @@ for (const register of [
   registerReset,
   registerArtifacts,
   registerMachines,
+  registerImport,
 ])
   register(program);
 

@@ -1,0 +1,1 @@
+kubelet_max_pods: 60
