@@ -11,6 +11,7 @@ declare -A PARTS=(
   [platforms]="conformance hosts packages minors tools"
   [bare-metal]="bare-metal one-address policies"
   [keys]="rotation hardened offsite"
+  [moves]="convert dual-stack gain-ipv6"
   [kernel]="kernel kernel-plane"
 )
 

@@ -194,3 +194,16 @@ export function keyFindings(answers: (Reply<StatusReport> | undefined)[]): { pro
   }
   return { problems: [], warnings: records.some(({ trustsOld }) => trustsOld.length > 0) ? [STILL_TRUSTED] : [] };
 }
+
+/** Every control-plane member reports the same move. */
+export function moveWarnings(answers: (Reply<StatusReport> | undefined)[]): string[] {
+  const [move] = answers.flatMap((answer) => (answer?.kind === "done" ? answer.report.move : []));
+  if (!move) return [];
+  const what =
+    move.kind === "ipv6"
+      ? "The cluster is still gaining IPv6"
+      : `The cluster's endpoint is still moving to ${move.endpoint}`;
+  return [
+    `${what}. Run pulumi up on the control plane's stack, and then on that of each pool. If that does not end it, give the control plane a new reconcile.`,
+  ];
+}

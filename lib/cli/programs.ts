@@ -67,6 +67,8 @@ export const STATUS = cliProgram("step_status", NO_VARIABLES, {
   etcdSize: rowsOf("bytes", "bytesInUse", "quotaBytes"),
   alarm: textList,
   leaving: textList,
+  /** The move that is under way. */
+  move: rowsOf("kind", "endpoint"),
   /** NetworkPolicies that nothing of ours enforces, as NAMESPACE/NAME. */
   unenforced: textList,
   failingAddOn: rowsOf("name", "ready", "wanted"),

@@ -5,7 +5,7 @@ import { exitOnSignals } from "../ssh/client";
 import { onEach } from "../ssh/parallel";
 import { addOnFindings } from "./add-ons";
 import { agreementProblems } from "./agreement";
-import { etcdProblems, type Health, healthOf, keyFindings, removalProblems } from "./health";
+import { etcdProblems, type Health, healthOf, keyFindings, moveWarnings, removalProblems } from "./health";
 import { proveNetworks } from "./network";
 import { ask } from "./on-machine";
 import { outdatedComponents, outdatedIngresses } from "./outdated";
@@ -99,7 +99,11 @@ export async function lookAtStack(components: StackComponent[], options: { netwo
     ...keys.problems,
     ...(network?.problems ?? []),
   ];
-  return { machines, problems, warnings: [...addOns.warnings, ...keys.warnings, ...(network?.warnings ?? [])] };
+  return {
+    machines,
+    problems,
+    warnings: [...addOns.warnings, ...keys.warnings, ...moveWarnings(answers), ...(network?.warnings ?? [])],
+  };
 }
 
 export function statusText({ machines, problems, warnings }: Status): string {

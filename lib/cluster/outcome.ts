@@ -26,9 +26,10 @@ export function nodeStatuses({ node: rows }: Settlement): Record<string, NodeSta
   return Object.fromEntries(entries);
 }
 
-function warningsOf({ unhealthy, doubt }: Settlement): string[] {
+function warningsOf({ unhealthy, doubt, notice }: Settlement): string[] {
   const notReady = `${unhealthy.join(", ")}: not Ready when last seen. Mend it, mark it offline or take it out of nodes.`;
-  return unhealthy.length > 0 ? [notReady, ...doubt] : doubt;
+  const ofThisRun = notice.filter(({ time }) => Number(time) * 1000 >= performance.timeOrigin);
+  return [...(unhealthy.length > 0 ? [notReady] : []), ...doubt, ...ofThisRun.map(({ text }) => text)];
 }
 
 /** Its Outputs wait for `lastStep`. It logs the warnings of `settle`, and fails a run in which that step was skipped or not reached. */

@@ -71,17 +71,24 @@ step_stand_down() {
   reset_kubernetes
 }
 
-# A Node's providerID never changes, so a new machine under an old name needs a new Node. It keeps its pods' range.
+# A Node's providerID never changes, so a new machine under an old name needs a new Node. It keeps its pods' ranges.
 renew_own_node() {
-  local range
+  local ranges
   read_nodes
   if providers_agree "$PROVIDER_ID" "${NODE[$NODE_NAME/provider]}"; then return; fi
-  range=$(kube get node "$NODE_NAME" -o 'jsonpath={.spec.podCIDR}')
-  printf '{"apiVersion":"v1","kind":"Node","metadata":{"name":"%s"},"spec":{"podCIDR":"%s","providerID":%s}}' \
-    "$NODE_NAME" "$range" "$(json_text "$PROVIDER_ID")" >"$WORK/node.json"
+  ranges=$(kube get node "$NODE_NAME" -o 'jsonpath={.spec.podCIDRs}')
+  printf '{"apiVersion":"v1","kind":"Node","metadata":{"name":"%s"},"spec":{"podCIDRs":%s,"providerID":%s}}' \
+    "$NODE_NAME" "${ranges:-[]}" "$(json_text "$PROVIDER_ID")" >"$WORK/node.json"
   kube replace --force -f "$WORK/node.json"
   run_kubeadm init phase mark-control-plane --config "$CONFIG/kubeadm.yaml"
   systemctl restart kubelet
+}
+
+# The backup may be from before the endpoint moved. With another digest, the next `settle` applies kube-proxy again.
+forget_kube_proxy_of_former_endpoint() {
+  local settings
+  settings=$(kube get configmap kube-proxy -n kube-system --ignore-not-found -o 'jsonpath={.data.kubeconfig\.conf}')
+  [[ -z $settings || $settings == *"https://$API_ENDPOINT"* ]] || LEDGER["add-ons"]=${LEDGER[add-ons]/kube-proxy:/kube-proxy:0}
 }
 
 # The ledger comes from the backup too, and may know this name as another machine.
@@ -91,6 +98,7 @@ enter_in_ledger() {
   OWNED["$NODE_NAME"]=yes
   ENTRY["$NODE_NAME/nonce"]=${MARKER[nonce]} ENTRY["$NODE_NAME/address"]=$NODE_IP
   ENTRY["$NODE_NAME/provider"]=$PROVIDER_ID ENTRY["$NODE_NAME/stamp"]=""
+  forget_kube_proxy_of_former_endpoint
   save_ledger
 }
 
@@ -121,6 +129,8 @@ step_restore() {
   wait "$lifting"
   renew_own_node
   enter_in_ledger
+  # The next `converge` adds the names of earlier endpoints to the certificate.
+  set_pending names
   become_member
   rm -rf "$RESTORE"
   # The cluster is back, whatever becomes of this. A job of its own keeps `set -e`.

@@ -121,7 +121,14 @@ report_backups() {
   report_bucket
 }
 
+report_move() {
+  local move
+  move=$(ask_as_admin configmap -n kube-system "$MOVE_RECORD" --ignore-not-found -o 'jsonpath={.data.kind} {.data.to}') || return 0
+  [[ $move != [a-z]* ]] || report_row move "kind=${move% *}" "endpoint=${move#* }"
+}
+
 report_control_plane() {
+  report_move
   report_etcd
   report_unfinished_removals
   report_unenforced_policies

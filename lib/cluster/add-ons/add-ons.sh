@@ -1,6 +1,6 @@
 # Applies, awaits and removes the add-ons that add-ons.ts describes. A change to one is kept only if rollouts.sh can prove it.
 
-kubeadm_phase() { within 60 limited 300 kubeadm init phase "$@" --config "$CONFIG/kubeadm.yaml"; }
+kubeadm_phase() { within 60 limited 300 kubeadm init phase "$@" --config "${KUBEADM_CONFIG:-$CONFIG/kubeadm.yaml}"; }
 
 # add_on_is_due NAME KIND/NAME. The ledger holds a digest for each add-on, so that a run which changes none leaves them alone.
 add_on_is_due() {
@@ -18,13 +18,6 @@ note_add_on() {
 
 add_on_is_wanted() { [[ ${ADD_ON_DIGEST[$1]:-none} != none ]]; }
 add_on_was_applied() { [[ " ${LEDGER[add-ons]:-}" == *" $1:"[0-9a-f]* ]]; }
-
-# restart_with_settings KIND/NAME, for pods that read their ConfigMap once. They carry its digest.
-restart_with_settings() {
-  local digest
-  digest=$(field_of "configmap/${1#*/}" '{.data}' | sha256sum | cut -c1-16)
-  kube patch -n kube-system "$1" -p "{\"spec\":{\"template\":{\"metadata\":{\"annotations\":{\"pulumi-kubeadm/settings\":\"$digest\"}}}}}"
-}
 
 # apply_kubeadm_add_on NAME KIND/NAME
 apply_kubeadm_add_on() {

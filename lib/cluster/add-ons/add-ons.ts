@@ -5,6 +5,7 @@ import { toYaml } from "../../text/serialize";
 import { valueAt } from "../../validation/values";
 import type { Membership } from "../membership/membership";
 import { clusterConfiguration, kubeProxyConfiguration } from "../node/kubeadm";
+import { isDualStack, withoutIPv6 } from "../plan/families";
 import type { ComponentPlan } from "../plan/plan";
 import { podNetworkOf } from "../pod-network/catalog";
 import { flannelFollower, flannelSettings } from "../pod-network/flannel";
@@ -39,7 +40,7 @@ export function kubeadmAddOnDigests(plan: ComponentPlan): { "kube-proxy": string
   const kubeProxy = kubeProxyConfiguration(plan);
   const digest = (settings: unknown): string => digestOf([cluster.version, cluster.imageRepository, settings]);
   return {
-    "kube-proxy": kubeProxy ? digest(kubeProxy) : "none",
+    "kube-proxy": kubeProxy ? digest(isDualStack(cluster) ? [kubeProxy, cluster.podSubnet] : kubeProxy) : "none",
     coredns: digest(clusterConfiguration(plan).dns ?? {}),
   };
 }
@@ -109,24 +110,35 @@ function variablesFor(listOf: (plan: ComponentPlan) => AddOn[]): Variables<Membe
   };
 }
 
+const OWN_SCRIPTS = ["add-ons", "coredns", "default-corefile"].map((name) => `cluster/add-ons/${name}`);
+
 /** What a new cluster's `network` step needs. */
-export const ADD_ON_SCRIPTS = ["add-ons", "coredns", "default-corefile", "rollouts"].map(
-  (name) => `cluster/add-ons/${name}`,
-);
+export const ADD_ON_SCRIPTS = [...OWN_SCRIPTS, "cluster/add-ons/rollouts"];
 export const ADD_ON_VARIABLES = variablesFor(addOnsOf);
 
-/** What `settle` needs. */
+/** What the control plane's `settle` needs beside rollouts.sh, which every `settle` has. */
 export const ALL_ADD_ON_SCRIPTS = [
-  ...ADD_ON_SCRIPTS,
+  ...OWN_SCRIPTS,
   ...["add-ons/optional", "add-ons/chores", "local-storage/storage-class", "pod-network/flannel-backend"].map(
     (name) => `cluster/${name}`,
   ),
 ];
+
+/** The daemons as they stay until every node has IPv6. */
+function ipv4Objects(plan: ComponentPlan): Record<string, string> {
+  const ipv4 = { ...plan, cluster: withoutIPv6(plan.cluster) };
+  const daemons = [...addOnsOf(ipv4), ...optionalAddOnsOf(ipv4)].filter(({ workload }) =>
+    workload.startsWith("daemonset/"),
+  );
+  return Object.fromEntries(daemons.map(({ name, objects }) => [name, asList(objects)]));
+}
 
 export const ALL_ADD_ON_VARIABLES: Variables<Membership> = {
   ...variablesFor((plan) => [...addOnsOf(plan), ...optionalAddOnsOf(plan)]),
   OPTIONAL_ADD_ONS: () => OPTIONAL_ADD_ONS.map(({ argument }) => argument),
   POLICY_SWEEPER: ({ plan }) => JSON.stringify(policySweeper(plan)),
   FLANNEL_SETTINGS: ({ plan }) => flannelSettings(plan.cluster),
+  IPV4_OBJECTS: ({ plan }) => (isDualStack(plan.cluster) ? ipv4Objects(plan) : {}),
+  IPV4_FLANNEL_SETTINGS: ({ plan }) => flannelSettings(withoutIPv6(plan.cluster)),
   FLANNEL_FOLLOWER: ({ plan }) => JSON.stringify(flannelFollower(plan.cluster)),
 };

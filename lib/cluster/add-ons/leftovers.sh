@@ -10,7 +10,7 @@ remove_policy_sets() {
   image=$(limited 10 ctr -n k8s.io images list -q | grep /kube-router: | sed -n 1p) || return 0
   # shellcheck disable=SC2016
   limited 60 ctr -n k8s.io run --rm --net-host --cap-add CAP_NET_ADMIN "$image" "pulumi-kubeadm-$(random_hex 4)" sh -c \
-    'for set in $(ipset list -name | grep -E "^(KUBE-(SRC|DST)-|kube-router-local-pods)"); do ipset destroy "$set"; done' || true
+    'for set in $(ipset list -name | grep -E "^(inet6:)?(KUBE-(SRC|DST)-|kube-router-local-pods)"); do ipset destroy "$set"; done' || true
 }
 
 # They may be the only copy of somebody's data.

@@ -1,5 +1,6 @@
 // kube-router's firewall, which enforces NetworkPolicies beside flannel.
 import { pinnedImage } from "../node/images";
+import { isDualStack } from "../plan/families";
 import type { ComponentPlan } from "../plan/plan";
 import { scriptText } from "../shell/scripts";
 import { account, apiVariables, fieldVariable, networkDaemon, workload } from "./objects";
@@ -31,6 +32,7 @@ function pod(plan: ComponentPlan): object {
       "--run-service-proxy=false",
       "--enable-cni=false",
       `--service-cluster-ip-range=${plan.cluster.serviceSubnet}`,
+      ...(isDualStack(plan.cluster) ? ["--enable-ipv6=true"] : []),
       `--service-node-port-range=${nodePorts?.value ?? "30000-32767"}`,
       `--health-addr=${HEALTH.host}`,
       `--health-port=${HEALTH.port}`,

@@ -12,6 +12,13 @@ remember_add_on() {
 add_on_existed() { [[ -s $WORK/old-template ]]; }
 add_on_has_new_pods() { [[ $(field_of "$1" '{.spec.template}') != "$(<"$WORK/old-template")" ]]; }
 
+# restart_with_settings KIND/NAME, for pods that read their ConfigMap once. They carry its digest.
+restart_with_settings() {
+  local digest
+  digest=$(field_of "configmap/${1#*/}" '{.data}' | sha256sum | cut -c1-16)
+  kube patch -n kube-system "$1" -p "{\"spec\":{\"template\":{\"metadata\":{\"annotations\":{\"pulumi-kubeadm/settings\":\"$digest\"}}}}}"
+}
+
 # replace_field OBJECT PATH FILE
 replace_field() {
   [[ ! -s $3 ]] || kube patch -n kube-system "$1" --type json -p "[{\"op\":\"replace\",\"path\":\"$2\",\"value\":$(<"$3")}]"

@@ -61,5 +61,6 @@ take_over() {
   update_containerd
   update_kubelet
   set_pending return
+  catch_up_with_move
   become_member
 }

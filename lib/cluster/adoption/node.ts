@@ -16,21 +16,26 @@ interface NodeObject {
 }
 
 /** The kubelet's flags that we set ourselves. */
-const OUR_FLAGS = ["bootstrap-kubeconfig", "kubeconfig", "config", "hostname-override", "node-ip"];
+export const OUR_FLAGS = ["bootstrap-kubeconfig", "kubeconfig", "config", "hostname-override", "node-ip"];
 /** containerd's settings that follow from other arguments, or that only say where settings come from. */
-const OUR_SETTINGS = ["imports", "sandbox", "config_path", "use_local_image_pull"];
+export const OUR_SETTINGS = ["imports", "sandbox", "config_path", "use_local_image_pull"];
 /** containerd 1.7's saved defaults have settings for this plugin, which containerd 2 no longer has. */
-const REMOVED_PLUGIN = "io.containerd.runtime.v1.linux";
+export const REMOVED_PLUGIN = "io.containerd.runtime.v1.linux";
 
 function identityDifferences({ plan, facts }: ListedNode, { metadata, spec, status }: NodeObject): string[] {
   const here = `nodes.${plan.name}`;
   const addresses = status.addresses.filter(({ type }) => type === "InternalIP").map(({ address }) => address);
+  const ipv6 = addresses.find((address) => address.includes(":"));
+  const keepsIPv6 = !ipv6 || !facts.nodeIPv6 || addresses.includes(facts.nodeIPv6);
+  const hasOurAddresses = addresses.includes(facts.nodeIP) && keepsIPv6;
   const version = status.nodeInfo.kubeletVersion.slice(1);
   const isTainted = (taints: { key: string }[] = []): boolean =>
     taints.some(({ key }) => key === CONTROL_PLANE_TAINT.key);
   return [
     ...(metadata.name === plan.name ? [] : [`rename ${here} to ${metadata.name}`]),
-    ...(addresses.includes(facts.nodeIP) ? [] : [set(`${here}.nodeIP`, addresses[0])]),
+    ...(hasOurAddresses
+      ? []
+      : [set(`${here}.nodeIP`, [addresses[0], facts.nodeIPv6 && ipv6].filter(Boolean).join(","))]),
     ...(version === kubeletVersion(plan) ? [] : [set("version", version)]),
     ...(isTainted(spec.taints) === isTainted(taintsOf(plan))
       ? []

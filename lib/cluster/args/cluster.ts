@@ -44,9 +44,9 @@ export interface Cluster {
    * @default empty, as it is until the first rotation
    */
   keys?: Input<string>;
-  /** The range of pods. */
+  /** The range of pods, or with a comma one for each family. */
   podSubnet: Input<string>;
-  /** The range of Services. */
+  /** The range of Services, or with a comma one for each family. */
   serviceSubnet: Input<string>;
   /** The cluster's DNS domain. */
   dnsDomain: Input<string>;

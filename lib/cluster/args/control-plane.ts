@@ -66,8 +66,8 @@ export interface ControlPlaneArgs extends NodeGroupArgs {
    */
   clusterName?: Input<string>;
   /**
-   * The `host[:port]` at which nodes reach the API, such as a load balancer. It must exist before the cluster does,
-   * and cannot change later.
+   * The `host[:port]` at which nodes reach the API, such as a load balancer. It must exist before the cluster does.
+   * Setting, changing or removing it later moves the running cluster.
    * @default a proxy on each node's loopback address
    */
   controlPlaneEndpoint?: Input<string>;
@@ -93,12 +93,14 @@ export interface ControlPlaneArgs extends NodeGroupArgs {
    */
   certSANs?: Input<Input<string>[]>;
   /**
-   * The IPv4 range of pods, of which each node takes a /24. It cannot change later.
+   * The IPv4 range of pods, of which each node takes a /24. For dual-stack, a comma and an IPv6 range follow, of which each
+   * takes a /64: "10.244.0.0/16,fd00:10:244::/56". That range can be added later, and neither can change.
    * @default "10.244.0.0/16"
    */
   podSubnet?: Input<string>;
   /**
-   * The IPv4 range of Services, from /12 to /28. It cannot change later.
+   * The IPv4 range of Services, from /12 to /28. For dual-stack, a comma and an IPv6 range from /108 to /124 follow:
+   * "10.96.0.0/12,fd00:10:96::/112". That range can be added later, and neither can change.
    * @default "10.96.0.0/12"
    */
   serviceSubnet?: Input<string>;

@@ -140,8 +140,9 @@ export interface NodeArgs extends NodeSettings {
   /** The DNS name or IP address that SSH dials. It may change freely. */
   host: Input<string>;
   /**
-   * The machine's address inside the cluster.
-   * @default its address in `nodeSubnet`, else `host` if an interface has it, else that of the default route
+   * The machine's address inside the cluster. For dual-stack, a comma and its IPv6 address may follow.
+   * @default its address in `nodeSubnet`, else `host` if an interface has it, else that of the default route. For IPv6,
+   * its address in `nodeSubnet`, else the first lasting one on the same interface
    */
   nodeIP?: Input<string>;
   /**
@@ -199,7 +200,8 @@ export interface NodeGroupArgs extends NodeSettings {
    */
   deletionProtection?: boolean;
   /**
-   * The CIDR that picks each machine's address for the kubelet, etcd, the API server and flannel.
+   * The CIDR that picks each machine's address for the kubelet, etcd, the API server and flannel. For dual-stack, a comma
+   * and an IPv6 range may follow.
    * @default none
    */
   nodeSubnet?: Input<string>;

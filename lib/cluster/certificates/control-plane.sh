@@ -30,8 +30,9 @@ any_certificate() {
 
 # Renewal keeps a certificate's old names, so one with other names is made anew. The servers read it without a restart.
 update_certificate_names() {
-  local name
+  local name KUBEADM_CONFIG=""
   differs kubeadm || is_pending names || return 0
+  include_former_names
   cp -a "$PKI" "$WORK/pki"
   for name in apiserver etcd/server etcd/peer; do
     rm "$WORK/pki/$name".{crt,key}

@@ -13,14 +13,18 @@ set_api_servers() {
 # start_endpoint [ADDRESS...]
 start_endpoint() {
   if (($#)); then set_api_servers "$@"; fi
-  if uses_loopback; then start_loopback; fi
+  if uses_loopback; then
+    start_loopback
+  elif loopback_is_installed; then
+    retire_loopback_later
+  fi
 }
 
 # After a change to the cluster's CAs.
-trust_in_endpoint() { if uses_loopback; then trust_in_loopback; fi; }
+trust_in_endpoint() { if uses_loopback || loopback_is_installed; then trust_in_loopback; fi; }
 
 endpoint_units() { if uses_loopback; then echo "$LOOPBACK_UNIT"; fi; }
-endpoint_folder() { echo "$PROXY_ROOT"; }
+endpoint_folders() { echo "$PROXY_ROOT/" && loopback_folder_in_use; }
 endpoint_has_image() { loopback_has_unpacked "$1"; }
 
 endpoint_advice() {

@@ -3,6 +3,8 @@
 LOOPBACK_UNIT=pulumi-kubeadm-proxy
 
 uses_loopback() { [[ -n $PROXY_IMAGE ]]; }
+loopback_is_installed() { [[ -n $(applied_paths proxy) ]]; }
+loopback_folder_in_use() { sed -n 's|^RootDirectory=\(.*\)|\1/|p' "/etc/systemd/system/$LOOPBACK_UNIT.service" 2>/dev/null || true; }
 
 # The proxy runs from the unpacked copy, so the kubelet may collect its image for good.
 loopback_has_unpacked() { [[ $1 == "$PROXY_IMAGE" && -d $PROXY_ROOT ]]; }

@@ -1,11 +1,5 @@
 # The copies of the CAs that the cluster keeps, and our add-ons, which read theirs only when they start.
 
-# set_config_map NAMESPACE NAME --from-file=KEY=PATH...
-set_config_map() {
-  kube_once create configmap "$2" -n "$1" "${@:3}" --dry-run=client -o json >"$WORK/map.json"
-  kube patch configmap "$2" -n "$1" --type merge --patch-file "$WORK/map.json"
-}
-
 # `kubeadm join` may take its CA from here.
 publish_cluster_info() {
   kube get configmap cluster-info -n kube-public --ignore-not-found -o 'jsonpath={.data.kubeconfig}' >"$WORK/cluster-info"

@@ -86,7 +86,6 @@ export function drainVariables(role: Role): Variables<Membership> {
   return {
     DRAIN_TIMEOUT: ({ plan }) => drainSettings(plan).timeoutSeconds,
     DRAIN_FORCE: ({ plan }) => drainSettings(plan).force,
-    ABANDONED,
     ...(role === "worker" && {
       MAX_UNAVAILABLE: ({ maxUnavailable }) => maxUnavailable,
       LANES: ({ maxUnavailable, offline }) => laneCount(maxUnavailable, offline.length),

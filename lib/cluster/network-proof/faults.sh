@@ -28,12 +28,16 @@ set_aside_forbidden_checks() {
 }
 
 explain_peer() {
-  local next=${NEXT_IN_RING[$1]} between
-  between="between ${NODE[$1/address]} and ${NODE[$next/address]}"
-  if reaches_next "$1"; then
-    fault "$1" "a pod there reaches one on $next with small packets, but not with full-sized ones. The network $between probably carries less than the MTU of their interfaces. Lower that MTU on every node, and reboot them. With our flannel, you can set flannel.mtu instead."
+  local next=${NEXT_IN_RING[$1]} target second family="" here there
+  read -r target second <<<"$(next_addresses "$1")"
+  here=${NODE[$1/address]%% *} there=${NODE[$next/address]%% *}
+  if [[ -n $second ]] && reaches_pod_fully "$1" "$target"; then
+    target=$second family=" over IPv6" here=${NODE[$1/address]##* } there=${NODE[$next/address]##* }
+  fi
+  if reaches_pod "$1" "$target"; then
+    fault "$1" "a pod there reaches one on $next$family with small packets, but not with full-sized ones. The network between $here and $there probably carries less than the MTU of their interfaces. Lower that MTU on every node, and reboot them. With our flannel, you can set flannel.mtu instead."
   else
-    fault "$1" "a pod there cannot reach one on $next. $(why_pods_cannot_meet "${NODE[$1/address]}" "${NODE[$next/address]}")"
+    fault "$1" "a pod there cannot reach one on $next$family. $(why_pods_cannot_meet "$here" "$there")"
   fi
 }
 

@@ -54,7 +54,7 @@ start_probes() {
 read_probes() {
   local rows pod name phase address message
   rows=$(kube get pods -n kube-system -l "$PROBE_LABEL=$PROBE_SET" -o \
-    'jsonpath={range .items[*]}{.metadata.name}|{.spec.nodeName}|{.status.phase}|{.status.podIP}|{.status.message}{"\n"}{end}') || return
+    'jsonpath={range .items[*]}{.metadata.name}|{.spec.nodeName}|{.status.phase}|{.status.podIPs[*].ip}|{.status.message}{"\n"}{end}') || return
   PROBE=()
   while IFS='|' read -r pod name phase address message; do
     [[ -n $name && $pod == "${PROBE_OF[$name]:-}" ]] || continue

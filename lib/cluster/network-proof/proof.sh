@@ -19,8 +19,19 @@ choose_witness() {
 }
 
 # The server redirects /index.html to the same query, so the padding fills packets in both directions.
-reaches_next() { fetch_from "$1" "http://${PROBE[${NEXT_IN_RING[$1]}/address]}:$PROBE_PORT" "/index.html?${2:-}"; }
-check_peer() { reaches_next "$1" "$(printf '%08000d' 0)"; }
+reaches_pod() { fetch_from "$1" "http://$(url_host "$2"):$PROBE_PORT" "/index.html?${3:-}"; }
+reaches_pod_fully() { reaches_pod "$1" "$2" "$(printf '%08000d' 0)"; }
+
+# The addresses of the next probe in the ring, in each family that both have.
+next_addresses() {
+  local addresses=${PROBE[${NEXT_IN_RING[$1]}/address]}
+  if [[ ${PROBE[$1/address]} == *" "* ]]; then echo "$addresses"; else echo "${addresses%% *}"; fi
+}
+
+check_peer() {
+  local address
+  for address in $(next_addresses "$1"); do reaches_pod_fully "$1" "$address" || return; done
+}
 
 # The API server turns plain HTTP away, and that answer shows that it was found.
 reaches_api_as() {
@@ -122,6 +133,15 @@ prove_network() {
   run_probes "$(choose_witness "${nodes[@]}")" "${nodes[@]}"
   UNDO=true
   remove_probes
+}
+
+# On the nodes of every component. It sets NETWORK_FAULT to the first fault.
+prove_whole_network() {
+  local PROBE_SET=backend
+  if is_waived PodNetwork; then return; fi
+  prove_network "${NODES[@]}" "${!OTHER_IN_SERVICE[@]}"
+  NETWORK_FAULT=$(sed -n '1s/ /: /p' "$WORK/faults")
+  [[ -z $NETWORK_FAULT ]]
 }
 
 report_doubts() { [[ ! -e $WORK/doubts ]] || head -n 5 "$WORK/doubts" | report_lines doubt; }

@@ -75,7 +75,7 @@ download_all() {
 # Versions that no staged link leads to any more.
 prune_downloads() {
   local folder used
-  used=$(find "$STAGE/" -type l -printf '%l/\n')$(endpoint_folder)/
+  used=$(find "$STAGE/" -type l -printf '%l/\n')$(endpoint_folders)
   for folder in "$PROGRAMS"/*; do
     [[ $used == *"$folder/"* ]] || rm -rf "$folder"
   done

@@ -2,6 +2,7 @@ import { timeoutFactorOf } from "../../ssh/target";
 import { toUnit, toYaml } from "../../text/serialize";
 import { cleanKey } from "../../validation/pem";
 import { DEFAULTS } from "../plan/defaults";
+import { valuesOf } from "../plan/families";
 import { containerdRoot, kubeletFolders } from "../plan/followed-settings";
 import type { NodePlan } from "../plan/plan";
 import { CONFIG, CRI_SOCKET, file, type ManagedFile, UNITS } from "./files";
@@ -29,7 +30,13 @@ export function httpProxyEnvironment({ args, cluster }: NodePlan): Record<string
     cluster.podSubnet,
     cluster.serviceSubnet,
   ];
-  const direct = [...own, ...(args.nodeSubnet ? [args.nodeSubnet] : []), ".svc", `.${cluster.dnsDomain}`, ...noProxy];
+  const direct = [
+    ...own,
+    ...(args.nodeSubnet ? valuesOf(args.nodeSubnet) : []),
+    ".svc",
+    `.${cluster.dnsDomain}`,
+    ...noProxy,
+  ];
   return { HTTP_PROXY: url, HTTPS_PROXY: url, NO_PROXY: [...new Set(direct)].join(",") };
 }
 

@@ -16,7 +16,8 @@ export function nodeScripts(role: Role): string[] {
   return [
     ...["node/session", "node/file-groups", "node/trust", "node/host", "node/downloads", "node/images"],
     ...["node/folders", "node/services", "node/install", "node/root-kubeconfig", `node/${role}`],
-    ...["endpoint/endpoint", "endpoint/loopback", "pod-network/on-node", "pod-network/flannel-range"],
+    ...["endpoint", "loopback", "kubeconfigs", "moving", "retirement", role].map((name) => `endpoint/${name}`),
+    ...["node/ipv6", "moves/record", "pod-network/on-node", "pod-network/flannel-range"],
     ...["records/ledger", "membership/drain", "adoption/adoption", `adoption/${role}`, "keys/kubelet"],
     ...["wipe/reset", "wipe/uninstall", "endpoint/leftovers", "pod-network/leftovers", "add-ons/leftovers"],
     ...["virtual-ip/helper", "virtual-ip/keepalived", "virtual-ip/leftovers", "hardening/etcd-user"],

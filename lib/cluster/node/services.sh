@@ -100,4 +100,5 @@ update_quiet_groups() {
   update_group tools systemctl daemon-reload
   update_group cni true
   set_up_kernel
+  forward_ipv6
 }

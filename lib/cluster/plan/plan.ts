@@ -6,13 +6,14 @@ import { splitEndpoint } from "../../validation/addresses";
 import type { ClusterSpec, ControlPlaneSpec, NodeSpec, WorkerPoolSpec } from "../args/resolved";
 import type { ImageSource } from "../node/images";
 import { DEFAULTS } from "./defaults";
+import { withoutBlanks } from "./families";
 import { nodeSettings } from "./node-settings";
 import { patientLogin } from "./timeouts";
 
 export type Role = "control-plane" | "worker";
 
 export const API_SERVER_PORT = 6443;
-/** Where each node's own proxy listens. A cluster's endpoint is fixed, so this never changes. */
+/** Where each node's own proxy listens. Running clusters have it as their endpoint, so it never changes. */
 export const LOOPBACK = { host: "127.0.0.1", port: 7443 } as const;
 
 /** What is known of a cluster from the control plane's arguments alone, before any machine is asked. */
@@ -75,8 +76,8 @@ export function clusterSettings(resourceName: string, args: ClusterArguments): C
     name: args.clusterName ?? resourceName.replace(/[^-\w.]/g, "-"),
     version: parseVersion(args.version),
     ...(args.defaults && { defaults: args.defaults }),
-    podSubnet: args.podSubnet ?? DEFAULTS.podSubnet,
-    serviceSubnet: args.serviceSubnet ?? DEFAULTS.serviceSubnet,
+    podSubnet: withoutBlanks(args.podSubnet ?? DEFAULTS.podSubnet),
+    serviceSubnet: withoutBlanks(args.serviceSubnet ?? DEFAULTS.serviceSubnet),
     dnsDomain: args.dnsDomain ?? DEFAULTS.dnsDomain,
     apiHost: endpoint.host,
     apiPort: endpoint.port,

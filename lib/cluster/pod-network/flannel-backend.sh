@@ -20,31 +20,23 @@ replace_all_flannel_pods() {
   kube delete --raw "/api/v1/namespaces/kube-system/pods?labelSelector=k8s-app=$FLANNEL_DAEMON,controller-revision-hash!=$revision" >/dev/null
 }
 
-prove_whole_network() {
-  local PROBE_SET=backend
-  if is_waived PodNetwork; then return; fi
-  prove_network "${NODES[@]}" "${!OTHER_IN_SERVICE[@]}"
-  BACKEND_FAULT=$(sed -n '1s/ /: /p' "$WORK/faults")
-  [[ -z $BACKEND_FAULT ]]
-}
-
-# Sets BACKEND_FAULT to why not.
+# Sets NETWORK_FAULT to why not.
 backend_comes_up() {
-  BACKEND_FAULT="flannel does not stay up."
+  NETWORK_FAULT="flannel does not stay up."
   replace_all_flannel_pods && daemons_stay_up "$FLANNEL_DAEMON" "$FLANNEL_DAEMON" || return
   if ! run_on_every_node "follow flannel's settings" "$FLANNEL_FOLLOWER"; then
-    BACKEND_FAULT="The devices and running pods on $UNFINISHED_NODES do not take them."
+    NETWORK_FAULT="The devices and running pods on $UNFINISHED_NODES do not take them."
     return 1
   fi
   prove_whole_network
 }
 
 roll_back_backend() {
-  local fault=$BACKEND_FAULT evidence outcome="The change was rolled back."
+  local fault=$NETWORK_FAULT evidence outcome="The change was rolled back."
   evidence=$(why_pods_fail "k8s-app=$FLANNEL_DAEMON")
   say "rolling back, because the pod network does not work"
   put_back_add_on "daemonset/$FLANNEL_DAEMON"
-  backend_comes_up || outcome="The change was rolled back, but the network still fails. $BACKEND_FAULT"
+  backend_comes_up || outcome="The change was rolled back, but the network still fails. $NETWORK_FAULT"
   skip_log_so_far
   echo "$evidence"
   die "the pod network does not work with the new settings of flannel. $fault $outcome" "$COMPONENT"
@@ -65,7 +57,7 @@ update_flannel_backend() {
   restart_with_settings "daemonset/$FLANNEL_DAEMON"
   if ! backend_comes_up; then
     [[ $has_changed == no ]] || roll_back_backend
-    die "the pod network does not work with the settings of flannel, which an earlier run has applied. $BACKEND_FAULT Remove the cause, or change flannel back." "$COMPONENT"
+    die "the pod network does not work with the settings of flannel, which an earlier run has applied. $NETWORK_FAULT Remove the cause, or change flannel back." "$COMPONENT"
   fi
   note_add_on backend none
 }

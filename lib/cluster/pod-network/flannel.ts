@@ -1,6 +1,7 @@
 import { account, apiVariables, fieldVariable, metadataOf, networkDaemon, workload } from "../add-ons/objects";
 import { type ImageSource, pinnedImage } from "../node/images";
 import { DEFAULTS } from "../plan/defaults";
+import { isDualStack, valuesOf } from "../plan/families";
 import type { ClusterSettings } from "../plan/plan";
 import { scriptText } from "../shell/scripts";
 import type { PodNetworkKind } from "./kind";
@@ -31,6 +32,11 @@ const RULES = [
   { apiGroups: [""], resources: ["nodes/status"], verbs: ["patch"] },
 ];
 
+/** The node's own address picks the interface, which on a machine with several need not have the default route. */
+const COMMAND = ["/opt/bin/flanneld", "--kube-subnet-mgr", "--ip-masq", "--iface=$(NODE_IP)"];
+/** flannel would take that interface's first IPv6 address, which may be a temporary one. */
+const DUAL_STACK_COMMAND = `exec ${COMMAND.join(" ")} --public-ipv6="\${NODE_IPS#*,}"`;
+
 function pod(cluster: ClusterSettings): object {
   const images = flannelImages(cluster);
   const hostPaths = {
@@ -43,12 +49,12 @@ function pod(cluster: ClusterSettings): object {
   const daemon = {
     name: "flannel",
     image: images.flannel,
-    // The node's own address picks the interface, which on a machine with several need not have the default route.
-    command: ["/opt/bin/flanneld", "--kube-subnet-mgr", "--ip-masq", "--iface=$(NODE_IP)"],
+    command: isDualStack(cluster) ? ["sh", "-c", DUAL_STACK_COMMAND] : COMMAND,
     env: [
       fieldVariable("POD_NAME", "metadata.name"),
       fieldVariable("POD_NAMESPACE", "metadata.namespace"),
       fieldVariable("NODE_IP", "status.hostIP"),
+      ...(isDualStack(cluster) ? [fieldVariable("NODE_IPS", "status.hostIPs")] : []),
       ...apiVariables(cluster),
     ],
     resources: { requests: { cpu: "50m", memory: "50Mi" } },
@@ -91,7 +97,11 @@ export function flannelSettings({ podSubnet, flannel = {} }: ClusterSettings): s
   const { backend = DEFAULTS.flannelBackend, mtu } = flannel;
   const port = backend === "host-gw" ? undefined : (flannel.port ?? DEFAULTS.flannelPorts[backend]);
   const Backend = { Type: backend, [backend === "wireguard" ? "ListenPort" : "Port"]: port, MTU: mtu };
-  return JSON.stringify({ Network: podSubnet, Backend });
+  const [Network, IPv6Network] = valuesOf(podSubnet);
+  if (IPv6Network === undefined) return JSON.stringify({ Network, Backend });
+  // WireGuard has a device, and so a port, for each family.
+  const ListenPortV6 = backend === "wireguard" ? (port as number) + 1 : undefined;
+  return JSON.stringify({ Network, EnableIPv6: true, IPv6Network, Backend: { ...Backend, ListenPortV6 } });
 }
 
 /** The spec of a pod that brings a node's devices, routes and running pods in line with flannel's settings. */

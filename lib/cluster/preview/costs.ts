@@ -13,6 +13,8 @@ export type Effect =
   | "loopback"
   | (typeof POD_EFFECTS)[number]
   | "certificate"
+  | "endpoint"
+  | "ipv6"
   | "virtualIP"
   | "nodeObject"
   | "drift"
@@ -23,6 +25,8 @@ export type Effect =
   | "networkPolicy"
   | "metricsServer"
   | "localStorage"
+  | "daemonsEndpoint"
+  | "podsIPv6"
   | "secrets"
   | "signers"
   | "distrust";
@@ -86,7 +90,11 @@ export const COSTS: Cost[] = [
   { arguments: ["rotate.distrustOld"], effects: ["distrust"], may: [...POD_EFFECTS, "kubelet"], text: "Restarts the API server. For a CA, also the other control-plane pods, every kubelet and the add-ons." },
   { arguments: ["certificateAuthority"], text: "Refused, unless `rotate.certificateAuthority` [moves the cluster to it](keys.md#your-own-ca). Leaving it out does nothing." },
   { arguments: ["owner"], text: "Refused: it is for [moving a component](nodes.md#move-a-component)." },
-  { arguments: ["clusterName", "controlPlaneEndpoint", "podSubnet", "serviceSubnet", "dnsDomain", "podNetwork"], text: "Refused." },
+  { arguments: ["controlPlaneEndpoint"], effects: ["endpoint", "certificate", "kubelet", "containerd", "daemonsEndpoint"],
+    text: "[Moves the cluster](endpoint.md). Restarts the workers' kubelets, kube-proxy and our daemons, and with `httpProxy` containerd." },
+  { arguments: ["podSubnet", "serviceSubnet"], effects: ["ipv6", "drain", "kubelet", "containerd", "apiServer", "controllerManager", "kubeProxy", "podsIPv6"],
+    text: "[Adding IPv6](dual-stack.md#adding-ipv6-to-a-running-cluster) drains each node and restarts its kubelet, the API server and the controller manager. Any other change is refused." },
+  { arguments: ["clusterName", "dnsDomain", "podNetwork"], text: "Refused." },
 ];
 
 const isBelow = (path: string, argument: string): boolean => `${path}.`.startsWith(`${argument}.`);

@@ -2,7 +2,7 @@
 
 import { isDeepStrictEqual } from "node:util";
 import { FIRST_SET } from "../../releases/pins";
-import { entriesOf, hasUnknown, isMap, valueAt } from "../../validation/values";
+import { entriesOf, hasUnknown, isMap, UNKNOWN, valueAt } from "../../validation/values";
 import type { NodePlan } from "../plan/plan";
 
 /** Paths stop here, and at maps whose keys are the user's own, so that they stay short and give nothing away. */
@@ -20,7 +20,10 @@ export function assumeUnchanged<T>(next: unknown, last: unknown): T {
 /** A node's arguments under the names that the user knows. Parts may be UNKNOWN. */
 function argumentsOf({ role, cluster, args, node }: NodePlan): Record<string, unknown> {
   const { imageRepository, signKubeletCertificates, externalCloudProvider, hardening } = cluster;
-  const inherited = { imageRepository, signKubeletCertificates, externalCloudProvider, hardening };
+  const { podSubnet, serviceSubnet, apiHost, apiPort } = cluster;
+  const controlPlaneEndpoint = hasUnknown([apiHost, apiPort]) ? UNKNOWN : `${apiHost}:${apiPort}`;
+  const network = { controlPlaneEndpoint, podSubnet, serviceSubnet };
+  const inherited = { imageRepository, signKubeletCertificates, externalCloudProvider, hardening, ...network };
   const isPinned = role === "worker" && args.version !== undefined;
   const { kubelet, labels, annotations, taints, files } = node;
   return {

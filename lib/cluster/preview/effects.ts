@@ -14,8 +14,9 @@ import { clusterConfiguration } from "../node/kubeadm";
 import { kubeletConfiguration } from "../node/kubelet";
 import { managedFiles } from "../node/managed-files";
 import { DEFAULTS } from "../plan/defaults";
+import { isDualStack, withoutIPv6 } from "../plan/families";
 import type { NodePlan } from "../plan/plan";
-import { encryptsSecrets, kubeletVersion, taintsOf } from "../plan/plan";
+import { apiEndpoint, encryptsSecrets, kubeletVersion, taintsOf } from "../plan/plan";
 import { podNetworkOf } from "../pod-network/catalog";
 import { flannelSettings } from "../pod-network/flannel";
 import type { Effect, POD_EFFECTS } from "./costs";
@@ -63,18 +64,24 @@ function controlPlaneInputs(plan: NodePlan): Inputs {
     });
   };
   const digests = kubeadmAddOnDigests(plan);
+  // The daemons follow a move later, which has effects of its own.
+  const unmoved = { ...withoutIPv6(cluster), apiHost: "", apiPort: 0 };
   return {
     etcd: podInputs("etcd"),
     // An API server is stopped before its etcd is.
-    apiServer: [podInputs("apiServer"), podInputs("etcd"), cluster.version],
-    controllerManager: [podInputs("controllerManager"), cluster.version],
+    apiServer: [podInputs("apiServer"), podInputs("etcd"), cluster.version, cluster.serviceSubnet],
+    controllerManager: [podInputs("controllerManager"), cluster.version, cluster.podSubnet],
     scheduler: [podInputs("scheduler"), cluster.version],
-    certificate: valueAt(configuration, ["apiServer", "certSANs"]),
+    certificate: [valueAt(configuration, ["apiServer", "certSANs"]), cluster.apiHost],
+    daemonsEndpoint: apiEndpoint(cluster),
+    podsIPv6: isDualStack(cluster),
     kubeProxy: digests["kube-proxy"],
     dns: [digests.coredns, dnsSettings(plan)],
-    podNetwork: podNetworkOf(cluster)?.objects({ ...cluster, flannel: undefined }),
-    flannel: flannelSettings(cluster),
-    ...Object.fromEntries(OPTIONAL_ADD_ONS.map((addOn) => [addOn.argument, optionalObjects(addOn, plan)])),
+    podNetwork: podNetworkOf(cluster)?.objects({ ...unmoved, flannel: undefined }),
+    flannel: flannelSettings(unmoved),
+    ...Object.fromEntries(
+      OPTIONAL_ADD_ONS.map((addOn) => [addOn.argument, optionalObjects(addOn, { ...plan, cluster: unmoved })]),
+    ),
   };
 }
 
@@ -88,11 +95,19 @@ function inputsOf(plan: NodePlan): Inputs {
   const { cpuManagerPolicy, memoryManagerPolicy, reservedSystemCPUs } = kubeletConfiguration(plan);
   return {
     upgrade: version,
-    drain: [version, runtime, cpuManagerPolicy, memoryManagerPolicy, reservedSystemCPUs],
+    drain: [version, runtime, cpuManagerPolicy, memoryManagerPolicy, reservedSystemCPUs, isDualStack(plan.cluster)],
     commands: group("commands"),
     // The repository is in the name of the pause image, which the machine adds to containerd's settings.
     containerd: [group("containerd"), runtime, plan.cluster.imageRepository],
-    kubelet: [group("kubelet"), version],
+    // A member's kubelet asks its own API server.
+    kubelet: [
+      group("kubelet"),
+      version,
+      isDualStack(plan.cluster),
+      plan.role === "worker" && apiEndpoint(plan.cluster),
+    ],
+    endpoint: apiEndpoint(plan.cluster),
+    ipv6: isDualStack(plan.cluster),
     loopback: group("proxy"),
     virtualIP: plan.args.virtualIP && [group("virtual-ip"), plan.args.virtualIP.port ?? DEFAULTS.virtualIPPort],
     nodeObject: [plan.node.labels ?? {}, plan.node.annotations ?? {}, taintsOf(plan)],
@@ -114,6 +129,7 @@ export function effectsOf(last: NodePlan, next: NodePlan): Effect[] {
   const effects = new Set(
     (Object.keys(after) as Effect[]).filter((key) => !isDeepStrictEqual(before[key], after[key])),
   );
+  if (effects.has("endpoint")) effects.delete("loopback");
   if (!next.args.preKubeadmCommands?.length) effects.delete("commands");
   const revision = next.args.maintenance?.revision;
   if (revision !== undefined && revision !== last.args.maintenance?.revision) effects.add("maintenance").add("drain");

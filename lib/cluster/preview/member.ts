@@ -21,6 +21,8 @@ const RESTARTED: Partial<Record<Effect, string>> = {
 const OTHER_ACTIONS: Partial<Record<Effect, string>> = {
   commands: "run preKubeadmCommands",
   certificate: "give the API server a new certificate",
+  endpoint: "reach the API at the new endpoint",
+  ipv6: "make its Node again with an IPv6 range, which cannot be undone",
   virtualIP: "update the virtual IP",
   nodeObject: "update labels, annotations or taints",
   drift: "put back what has drifted, with the restarts that this takes",
@@ -34,6 +36,9 @@ const CLUSTER_ACTIONS: Partial<Record<Effect, string>> = {
   networkPolicy: "update the enforcement of network policies",
   metricsServer: "update metrics-server",
   localStorage: "update local storage",
+  daemonsEndpoint:
+    "point kube-proxy and our daemons at the new endpoint once every node has it; keep the old one until then",
+  podsIPv6: "give new pods IPv6 addresses once every node has a range",
   secrets: "take a backup, and encrypt every Secret with a new key",
   signers: "take a backup, and sign with new keys, which each pool follows in its next run",
   distrust: "stop trusting the keys that were replaced, and all that they signed",

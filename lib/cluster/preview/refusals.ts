@@ -5,7 +5,7 @@ import { minorOf } from "../../releases/versions";
 import type { Problem } from "../../validation/problems";
 import { quoted } from "../../validation/problems";
 import type { NodePlan } from "../plan/plan";
-import { apiEndpoint, encryptsSecrets, kubeletVersion } from "../plan/plan";
+import { encryptsSecrets, kubeletVersion } from "../plan/plan";
 import { sshPlace } from "../validate/ssh";
 import { assumeUnchanged } from "./edits";
 import type { NextComponent } from "./forecast";
@@ -14,7 +14,6 @@ import type { LastComponent, LastNode } from "./last-run";
 
 const FIXED_SETTINGS: Record<string, (plan: NodePlan) => string> = {
   clusterName: ({ cluster }) => cluster.name,
-  controlPlaneEndpoint: ({ cluster }) => apiEndpoint(cluster),
   podSubnet: ({ cluster }) => cluster.podSubnet,
   serviceSubnet: ({ cluster }) => cluster.serviceSubnet,
   dnsDomain: ({ cluster }) => cluster.dnsDomain,
@@ -28,8 +27,9 @@ function appliedPlan({ request, isApplied, isMember }: LastNode): NodePlan[] {
 
 function fixedSettingProblems(last: NodePlan, next: NodePlan): Problem[] {
   return Object.entries(FIXED_SETTINGS).flatMap(([argument, read]) => {
-    if (read(last) === read(next)) return [];
-    const message = `is fixed for the life of a cluster. This one has ${quoted(read(last))}, and the program would make it ${quoted(read(next))}. Change it back, or make a new cluster`;
+    const isSubnet = argument.endsWith("Subnet");
+    if (read(last) === read(next) || (isSubnet && read(next).startsWith(`${read(last)},`))) return [];
+    const message = `is fixed for the life of a cluster${isSubnet ? ", but for adding an IPv6 range" : ""}. This one has ${quoted(read(last))}, and the program would make it ${quoted(read(next))}. Change it back, or make a new cluster`;
     return { path: [argument], message };
   });
 }

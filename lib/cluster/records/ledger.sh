@@ -5,10 +5,12 @@
 #   max-unavailable, offline   while a pool rolls: what its workers need to count the unavailable nodes
 #   virtual-ip   its address, if it has one
 #   node.NAME    nonce|address|taints that we set|its join token's id, after a + until spent|last settled stamp|providerID
+#   ipv6.NAME    its IPv6 address, in a dual-stack cluster
 # Its annotation pulumi-kubeadm/turn names the one step that may write it, and remove what it lists.
 
 LEDGER_FIELDS=(nonce address taints token stamp provider)
 declare -gA LEDGER=() ENTRY=() OWNED=() OTHER_OWNER=() OTHER_NONCE=() OTHER_IN_SERVICE=() ADDRESS_IN_LEDGERS=() OTHER_VIRTUAL_IP=()
+declare -gA IPV6_IN_LEDGERS=() OTHER_CLAIMS=()
 
 ledger_name() { echo "pulumi-kubeadm-$(sha256sum <<<"$ROLE ${OWNER:-}" | cut -c1-16)"; }
 
@@ -16,15 +18,20 @@ ledger_name() { echo "pulumi-kubeadm-$(sha256sum <<<"$ROLE ${OWNER:-}" | cut -c1
 # shellcheck disable=SC2120
 read_ledgers() {
   local rows own ledger key value field index values
-  local -A owner_of=() ledger_of=()
+  local -A owner_of=() claims_of=() ledger_of=()
   own=$(ledger_name)
   LEDGER=() ENTRY=() OWNED=() OTHER_OWNER=() OTHER_NONCE=() OTHER_IN_SERVICE=() ADDRESS_IN_LEDGERS=() OTHER_VIRTUAL_IP=()
+  IPV6_IN_LEDGERS=() OTHER_CLAIMS=()
   # shellcheck disable=SC2016
   rows=$(kube get configmaps -n kube-system -l pulumi-kubeadm/ledger "$@" -o \
     'go-template={{range $map := .items}}{{range $key, $value := .data}}{{$map.metadata.name}} {{$key}} {{$value}}{{"\n"}}{{end}}{{end}}')
   while read -r ledger key value; do
     [[ $key != format || $value == 1 ]] || die "the ledger $ledger has format $value, which this version of pulumi-kubeadm cannot read. Update the package."
-    if [[ $key != node.* ]]; then
+    if [[ $key == ipv6.* ]]; then
+      IPV6_IN_LEDGERS[${key#ipv6.}]=$value
+      continue
+    elif [[ $key != node.* ]]; then
+      [[ $key != claims ]] || claims_of[$ledger]=$value
       [[ $ledger != "$own" ]] || LEDGER[$key]=$value
       [[ $key != owner ]] || owner_of[$ledger]=$value
       # The keys come in order, so the owner is known by now.
@@ -46,7 +53,10 @@ read_ledgers() {
       [[ -z ${values[4]} ]] || OTHER_IN_SERVICE[$key]=yes
     fi
   done <<<"$rows"
-  for key in "${!ledger_of[@]}"; do OTHER_OWNER[$key]=${owner_of[${ledger_of[$key]}]}; done
+  for key in "${!ledger_of[@]}"; do
+    ledger=${ledger_of[$key]}
+    OTHER_OWNER[$key]=${owner_of[$ledger]} OTHER_CLAIMS[$key]=${claims_of[$ledger]:-}
+  done
   LEDGERS_READ=yes
 }
 
@@ -61,6 +71,7 @@ ledger_json() {
     printf '"node.%s":' "$name"
     json_text "${row#|}"
     printf ,
+    [[ -z ${IPV6_IN_LEDGERS[$name]:-} ]] || printf '"ipv6.%s":"%s",' "$name" "${IPV6_IN_LEDGERS[$name]}"
   done
   for field in claims add-ons pod-network; do printf '"%s":"%s",' "$field" "${LEDGER[$field]:-}"; done
   for field in max-unavailable offline virtual-ip; do
@@ -71,6 +82,12 @@ ledger_json() {
 
 APPLY=(apply --server-side --force-conflicts --validate=false --field-manager=pulumi-kubeadm -f)
 apply_objects() { kube "${APPLY[@]}" "$@"; }
+
+# set_config_map NAMESPACE NAME --from-file=KEY=PATH...
+set_config_map() {
+  kube_once create configmap "$2" -n "$1" "${@:3}" --dry-run=client -o json >"$WORK/map.json"
+  kube patch configmap "$2" -n "$1" --type merge --patch-file "$WORK/map.json"
+}
 
 # Sets LEDGER_VERSION and TURN_IN_LEDGER. Both are empty while there is no ledger.
 read_ledger_turn() {

@@ -6,6 +6,7 @@ CONFIG=/etc/pulumi-kubeadm
 PROGRAMS=/opt/pulumi-kubeadm
 PKI=/etc/kubernetes/pki
 MANIFESTS=/etc/kubernetes/manifests
+LOOPBACK=127.0.0.1:7443
 STATIC_PODS=(etcd kube-apiserver kube-controller-manager kube-scheduler)
 SHARED_PKI=({ca,front-proxy-ca,etcd/ca}.{crt,key} sa.{pub,key} encryption.yaml ca-{signer,bridge}.pem pulumi-kubeadm-keys.json)
 

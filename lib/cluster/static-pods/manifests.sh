@@ -6,7 +6,7 @@ kubeadm_aside() {
   cp -r "$STAGE/kubeadm$CONFIG/patches" "$WORK/patches" && add_signer_patch "$WORK/patches" || return
   # shellcheck disable=SC2016
   limited 300 unshare --mount sh -c 'mount --bind "$1" "$0" && mount --bind "$3" "$2" && shift 3 && exec kubeadm "$@"' \
-    "$1" "$2" "$CONFIG/patches" "$WORK/patches" "${@:3}" --config "$STAGE/kubeadm$CONFIG/kubeadm.yaml"
+    "$1" "$2" "$CONFIG/patches" "$WORK/patches" "${@:3}" --config "${KUBEADM_CONFIG:-$STAGE/kubeadm$CONFIG/kubeadm.yaml}"
 }
 
 # etcd's record of whom it first joined stays: with it, a member that loses its data cannot start a cluster of its own.

@@ -5,22 +5,14 @@ import { COMPONENTS } from "../../releases/artifacts";
 import { whyNotSetName } from "../../releases/pins";
 import { parseVersion, whyNotExactVersion, whyNotKubernetesVersion } from "../../releases/versions";
 import { whyNotKnownHosts } from "../../ssh/known-hosts";
-import {
-  cidr,
-  dnsName,
-  format,
-  line,
-  mapOf,
-  pemCertificates,
-  secretFormat,
-  wholeNumber,
-} from "../../validation/formats";
+import { dnsName, format, line, mapOf, pemCertificates, secretFormat, wholeNumber } from "../../validation/formats";
 import { plainData } from "../../validation/plain-data";
 import type { Problem } from "../../validation/problems";
 import { didYouMean, problemsOf, quoted, under, wrongType } from "../../validation/problems";
 import { isMap, UNKNOWN, valueAt } from "../../validation/values";
 import { MAX_TIMEOUT_FACTOR } from "../plan/timeouts";
 import { containerdProblems, document } from "./documents";
+import { anySubnet } from "./networks";
 import { duplicateProblems, nodes } from "./nodes";
 import { settingsFields, settingsProblems } from "./settings";
 import { nodeCountProblems } from "./shape";
@@ -68,7 +60,7 @@ const optionalFields = {
   knownHosts: secretFormat(whyNotKnownHosts),
   wipe: z.boolean(),
   deletionProtection: z.boolean(),
-  nodeSubnet: cidr,
+  nodeSubnet: anySubnet,
   registries: z.unknown(),
   httpProxy: z.strictObject({ url: url("http", "https"), noProxy: z.array(word("host, domain or CIDR")).optional() }),
   trustedCAs: z.array(pemCertificates),

@@ -10,7 +10,7 @@ import {
 import { arg, dnsLabel, dnsName, format } from "../../validation/formats";
 import type { Problem } from "../../validation/problems";
 import { quoted, under } from "../../validation/problems";
-import { entriesOf, isMap, itemsOf, UNKNOWN, valueAt } from "../../validation/values";
+import { isMap, itemsOf, valueAt } from "../../validation/values";
 import { DEFAULTS } from "../plan/defaults";
 import { addOnFields, addOnProblems } from "./add-ons";
 import { backupProblems, etcdBackup } from "./backups";
@@ -19,9 +19,10 @@ import { controlPlaneDocumentProblems, document } from "./documents";
 import { whyNotAbsolutePath } from "./files";
 import { hardeningProblems } from "./hardening";
 import { keyFields, keyProblems } from "./keys";
-import { NODE_MASK, nodeCapacity, overlapProblems, podSubnet, type Subnet, serviceSubnet, subnetAt } from "./networks";
+import { overlapProblems, podSubnet, serviceSubnet, subnetsAt } from "./networks";
 import { mountProblems } from "./owned/mounts";
 import { staticPodFlagProblems } from "./owned/static-pods";
+import { familyProblems, podRangeProblems } from "./pod-ranges";
 import { virtualIP, virtualIPProblems } from "./virtual-ip";
 
 const STATIC_PODS = ["apiServer", "controllerManager", "scheduler", "etcd"];
@@ -86,14 +87,15 @@ const schema = componentSchema(
 /** Everything that is wrong with a ControlPlane's resolved arguments. Any part of them may be UNKNOWN. */
 export function controlPlaneProblems(args: unknown): Problem[] {
   return componentProblems(args, schema, (data) => {
-    const pods = subnetAt(data, ["podSubnet"], DEFAULTS.podSubnet);
-    const services = subnetAt(data, ["serviceSubnet"], DEFAULTS.serviceSubnet);
+    const pods = subnetsAt(data, ["podSubnet"], DEFAULTS.podSubnet);
+    const services = subnetsAt(data, ["serviceSubnet"], DEFAULTS.serviceSubnet);
     return [
       ...memberProblems(valueAt(data, ["nodes"])),
-      ...overlapProblems(data, pods, services),
-      ...virtualIPProblems(data, [pods, services]),
-      ...addOnProblems(data, services),
-      ...(pods?.cidr[0].kind() === "ipv4" ? podRangeProblems(data, pods) : []),
+      ...overlapProblems(data, [...pods, ...services]),
+      ...virtualIPProblems(data, [...pods, ...services]),
+      ...addOnProblems(data, services[0]),
+      ...familyProblems(data, pods, services),
+      ...(pods[0]?.cidr[0].kind() === "ipv4" ? pods.flatMap((range) => podRangeProblems(data, range)) : []),
       ...STATIC_PODS.flatMap((pod) => ["name", "mountPath"].flatMap((field) => repeatedMounts(data, pod, field))),
       ...staticPodFlagProblems(data),
       ...under(["apiServer"], mountProblems(valueAt(data, ["apiServer"]))),
@@ -121,29 +123,6 @@ function memberProblems(nodes: unknown): Problem[] {
     ? "is empty: a control plane needs at least one node"
     : "are all offline: at least one must be reachable";
   return [{ path: ["nodes"], message }];
-}
-
-function podRangeProblems(args: unknown, pods: Subnet): Problem[] {
-  const mask = nodeMask(valueAt(args, ["controllerManager", "extraArgs"]));
-  if (mask === undefined) return [];
-  const capacity = nodeCapacity(pods, mask);
-  // Another pod network may hand out addresses its own way, but kubeadm still wants room for one node.
-  const flannel = (valueAt(args, ["podNetwork"]) ?? DEFAULTS.podNetwork) === "flannel";
-  const needed = flannel ? Math.max(1, entriesOf(valueAt(args, ["nodes"])).length) : 1;
-  const problem = (text: string): Problem[] => [{ path: pods.path, message: `(${pods.shown}) ${text}` }];
-  if (capacity > 2 ** 16) return problem(`is too large for a /${mask} a node: use a /${mask - 16} or a smaller range`);
-  if (capacity >= needed) return [];
-  return problem(`is too small: each node takes a /${mask}, so it has room for ${capacity} of ${needed}`);
-}
-
-/** The prefix length of each node's pod range, unless a flag that could set it is unknown. */
-function nodeMask(flags: unknown): number | undefined {
-  const names = itemsOf(flags).map((flag) => valueAt(flag, ["name"]));
-  if (flags === UNKNOWN || names.includes(UNKNOWN)) return undefined;
-  const index = names.findLastIndex((name) => name === "node-cidr-mask-size" || name === "node-cidr-mask-size-ipv4");
-  if (index < 0) return NODE_MASK;
-  const value = valueAt(flags, [index, "value"]);
-  return typeof value === "string" && /^\d\d?$/.test(value) ? Number(value) : undefined;
 }
 
 function repeatedMounts(args: unknown, pod: string, field: string): Problem[] {

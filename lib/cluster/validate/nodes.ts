@@ -5,15 +5,18 @@ import { whyNotNodeName } from "../../validation/node-name";
 import type { Problem } from "../../validation/problems";
 import { pathText, quoted } from "../../validation/problems";
 import { entriesOf, valueAt } from "../../validation/values";
+import { addressesIn, whyNotForEachFamily } from "./networks";
 import { settingsFields } from "./settings";
 import { sshPlace } from "./ssh";
 
-const nodeIP = format((text) => {
+function whyNotNodeAddress(text: string): string | undefined {
   const range = parseAddress(text)?.range();
   if (range === undefined) return "is not an IP address";
   const unusable = ["unspecified", "loopback", "multicast", "linkLocal", "broadcast"].includes(range);
   return unusable ? "is not an address at which other nodes can reach a machine" : undefined;
-});
+}
+
+const nodeIP = format((text) => whyNotForEachFamily(text, whyNotNodeAddress));
 
 const node = z
   .strictObject({ ...settingsFields, nodeIP, id: z.string(), providerID: line, offline: z.boolean() })
@@ -26,8 +29,10 @@ export const nodes = mapOf(whyNotNodeName, node);
 export function duplicateProblems(component: unknown): Problem[] {
   return [
     ...repeats(component, "host", "list each machine once", (entry) => sshPlace(component, entry)),
-    ...repeats(component, "nodeIP", "each node needs its own", (entry) =>
-      parseAddress(valueAt(entry, ["nodeIP"]))?.toString(),
+    ...[0, 1].flatMap((place) =>
+      repeats(component, "nodeIP", "each node needs its own", (entry) =>
+        parseAddress(addressesIn(valueAt(entry, ["nodeIP"]))[place])?.toString(),
+      ),
     ),
     ...repeats(component, "providerID", "each node needs its own", (entry) =>
       machineID(valueAt(entry, ["providerID"])),

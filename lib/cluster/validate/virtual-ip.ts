@@ -5,7 +5,7 @@ import type { Problem } from "../../validation/problems";
 import { quoted } from "../../validation/problems";
 import { entriesOf, valueAt } from "../../validation/values";
 import type { Subnet } from "./networks";
-import { describe } from "./networks";
+import { addressesIn, describe } from "./networks";
 
 /** Each of them asks the API every two seconds whether it is cordoned. */
 export const MAX_NODES_WITH_VIRTUAL_IP = 100;
@@ -22,12 +22,12 @@ const address = format((text) => {
 export const virtualIP = z.strictObject({ address });
 export const poolVirtualIP = virtualIP.extend({ port: port.optional() });
 
-function whyTaken(args: unknown, text: string, subnets: (Subnet | undefined)[]): string | undefined {
+function whyTaken(args: unknown, text: string, subnets: Subnet[]): string | undefined {
   const parsed = parseAddress(text);
-  const subnet = subnets.find((one) => one && parsed && contains(one.cidr, parsed));
+  const subnet = subnets.find((one) => parsed && contains(one.cidr, parsed));
   if (subnet) return `inside ${describe(subnet)}: choose an unused address on the machines' subnet`;
   const hasIt = ([, node]: [string, unknown]): boolean =>
-    ["host", "nodeIP"].some((field) => valueAt(node, [field]) === text);
+    ["host", "nodeIP"].some((field) => addressesIn(valueAt(node, [field])).includes(text));
   const [node] = entriesOf(valueAt(args, ["nodes"])).find(hasIt) ?? [];
   if (node) return `the address of the node ${quoted(node)}: choose an unused one`;
   const endpoint = valueAt(args, ["controlPlaneEndpoint"]);
@@ -36,7 +36,7 @@ function whyTaken(args: unknown, text: string, subnets: (Subnet | undefined)[]):
 }
 
 /** `subnets` are those of pods and Services. */
-export function virtualIPProblems(args: unknown, subnets: (Subnet | undefined)[]): Problem[] {
+export function virtualIPProblems(args: unknown, subnets: Subnet[]): Problem[] {
   if (valueAt(args, ["virtualIP"]) === undefined) return [];
   const count = entriesOf(valueAt(args, ["nodes"])).length;
   if (count > MAX_NODES_WITH_VIRTUAL_IP) {

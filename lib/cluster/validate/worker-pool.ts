@@ -1,11 +1,11 @@
 import * as z from "zod";
 import { whyNotKubernetesVersion, whyNotPoolVersion } from "../../releases/versions";
-import { cidr, host, ipAddress, mapOf, port, wholeNumber } from "../../validation/formats";
+import { host, ipAddress, mapOf, port, wholeNumber } from "../../validation/formats";
 import type { Problem } from "../../validation/problems";
 import { problemsOf, quoted, under } from "../../validation/problems";
 import { entriesOf, isMap, itemsOf, UNKNOWN, valueAt } from "../../validation/values";
 import { componentProblems, componentSchema, DAY_SECONDS, kubernetesVersion } from "./component";
-import { NODE_MASK, nodeCapacity, overlapProblems, type Subnet, subnetAt } from "./networks";
+import { addressesIn, anySubnet, NODE_MASK, nodeCapacity, overlapProblems, type Subnet, subnetsAt } from "./networks";
 import { maxUnavailable } from "./shape";
 import { ssh } from "./ssh";
 import { poolVirtualIP, virtualIPProblems } from "./virtual-ip";
@@ -22,8 +22,8 @@ const cluster = z.object({
   defaults: z.string().optional(),
   caCertificate: z.string(),
   keys: z.string().optional(),
-  podSubnet: cidr,
-  serviceSubnet: cidr,
+  podSubnet: anySubnet,
+  serviceSubnet: anySubnet,
   dnsDomain: z.string(),
   apiHost: host,
   apiPort: port,
@@ -56,14 +56,14 @@ export function workerPoolProblems(args: unknown): Problem[] {
     const given = valueAt(data, ["cluster"]);
     const unreadable = whyNotReadable(given);
     if (unreadable) return [{ path: ["cluster"], message: unreadable }];
-    const pods = subnetAt(data, ["cluster", "podSubnet"]);
-    const services = subnetAt(data, ["cluster", "serviceSubnet"]);
+    const pods = subnetsAt(data, ["cluster", "podSubnet"]);
+    const services = subnetsAt(data, ["cluster", "serviceSubnet"]);
     return [
       ...under(["cluster"], problemsOf(cluster, given)),
       ...skewProblems(valueAt(data, ["version"]), valueAt(given, ["version"])),
-      ...overlapProblems(data, pods, services),
-      ...virtualIPProblems(data, [pods, services]),
-      ...(pods ? capacityProblems(data, pods) : []),
+      ...overlapProblems(data, [...pods, ...services]),
+      ...virtualIPProblems(data, [...pods, ...services]),
+      ...(pods[0] ? capacityProblems(data, pods[0]) : []),
       ...takenProblems(data),
     ];
   });
@@ -110,7 +110,7 @@ function takenProblems(args: unknown): Problem[] {
         { path: ["nodes", name], message: "has the name of a control-plane node: Node names are unique in a cluster" },
       ];
     }
-    const nodeIP = valueAt(node, ["nodeIP"]);
+    const [nodeIP] = addressesIn(valueAt(node, ["nodeIP"]));
     const [twin] = members.find(([, member]) => valueAt(member, ["nodeIP"]) === nodeIP) ?? [];
     if (typeof nodeIP !== "string" || twin === undefined) return [];
     const message = `is ${quoted(nodeIP)}, the address of the control-plane node ${quoted(twin)}: list each machine once`;

@@ -25,17 +25,18 @@ function readReport(file) {
 }
 
 /** Makes the cluster. The tests need two nodes without taints. */
-export async function startSuite(labName, parts = []) {
-  const lab = await startLab(labName, ["cp1", "w1", "w2"], ["conformance", ...parts]);
+export async function startSuite(labName, parts = [], labOptions = {}) {
+  const lab = await startLab(labName, ["cp1", "w1", "w2"], ["conformance", ...parts], labOptions);
   const stack = await createStack(lab);
   const binary = join(lab.folder, "bin/e2e.test");
   const target = ["--provider=skeleton", `--kubeconfig=${join(stack.cwd, "kubeconfig")}`];
 
-  async function ginkgo(folder, flags) {
+  async function ginkgo(folder, flags, suiteFlags = []) {
     mkdirSync(folder, { recursive: true });
     const output = ["--no-color", "--silence-skips", `--output-dir=${folder}`, "--json-report=report.json"];
     const log = join(folder, "ginkgo.log");
-    await lab.spawn(["ginkgo", "--timeout=90m", ...output, ...flags, binary, "--", ...target], { log }).done;
+    await lab.spawn(["ginkgo", "--timeout=90m", ...output, ...flags, binary, "--", ...target, ...suiteFlags], { log })
+      .done;
     if (!existsSync(join(folder, "report.json"))) throw new Error(`Ginkgo wrote no report: see ${log}`);
     return readReport(join(folder, "report.json"));
   }
@@ -56,9 +57,10 @@ export async function startSuite(labName, parts = []) {
       return listed.map(({ name }) => name).sort();
     },
     /** Runs these tests once, with Ginkgo's log and report in `folder`. A test that skips itself has not passed. */
-    async run(names, folder, { processes: most = PROCESSES } = {}) {
+    async run(names, folder, { processes: most = PROCESSES, suiteFlags = [] } = {}) {
       const processes = names.some(isSerial) ? 1 : Math.min(most, names.length);
-      const ran = await ginkgo(folder, [`--procs=${processes}`, ...names.map((name) => `--focus=${exactly(name)}`)]);
+      const focus = names.map((name) => `--focus=${exactly(name)}`);
+      const ran = await ginkgo(folder, [`--procs=${processes}`, ...focus], suiteFlags);
       return names.map(
         (name) => ran.find((result) => result.name === name) ?? { name, passed: false, failure: "It did not run." },
       );

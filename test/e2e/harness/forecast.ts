@@ -28,10 +28,12 @@ function planned(printed) {
   for (const [names, action] of planLines(printed)) {
     const [certain, doubtful = ""] = action.replace(/\(.*?\)/g, "").split(/\bmay\b(.*)/s);
     const isOpen = /drifted|last run|this version|catch up/.test(action);
+    // Only the machine tells whether it is adopted or joins.
+    const isEitherOr = action.startsWith("adopt");
     const staysUndrained = action.includes("only node is not drained");
     for (const node of names.replace(/ \(.*?\)/g, "").split(", ")) {
       for (const [deed, words] of Object.entries(DEEDS)) {
-        const isCertain = words.test(certain) && !(deed === "drain" && staysUndrained);
+        const isCertain = words.test(certain) && !isEitherOr && !(deed === "drain" && staysUndrained);
         if (isCertain) will.push(`${node} ${deed}`);
         if (words.test(certain) || words.test(doubtful) || (isOpen && deed !== "wipe")) may.push(`${node} ${deed}`);
       }

@@ -5,11 +5,18 @@ import { checkout, start, succeeded } from "./process";
  * Boots blank machines in a lab named for the scenario, and returns what `lab up` prints with the lab's commands.
  * A machine is "NAME" or "NAME:KIND", and `parts` are the optional parts to build: docs/lab.md lists both.
  * With LAB_KEEP set, `down` leaves the lab up. `pulumi` is a version of the CLI other than the usual one.
- * With `smallDisks`, each machine has a disk of its own in memory, which `fill` needs.
+ * With `smallDisks`, each machine has a disk of its own in memory, which `fill` needs. With `ipv6`, each has an
+ * address of that family too.
  */
-export async function startLab(name, machines, parts = [], { smallDisks = false, pulumi = undefined } = {}) {
+export async function startLab(
+  name,
+  machines,
+  parts = [],
+  { smallDisks = false, pulumi = undefined, ipv6 = false } = {},
+) {
   const env = { ...process.env, LAB_NAME: name, LAB_PARTS: parts.join(" "), INIT_CWD: checkout, NO_COLOR: "1" };
   if (smallDisks) env.LAB_SMALL_DISKS = "1";
+  if (ipv6) env.LAB_IPV6 = "1";
   if (pulumi) env.LAB_PULUMI = pulumi;
   const begin = (args, { cwd = checkout, ...options } = {}) =>
     start(join(checkout, "test/lab/lab.sh"), args, { ...options, env: { ...env, INIT_CWD: cwd, ...options.env } });

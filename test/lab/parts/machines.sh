@@ -98,6 +98,10 @@ address add $SUBNET.$number/24 dev eth0
 link set eth0 up
 route add default via $GATEWAY
 COMMANDS
+  if [[ -n ${LAB_IPV6:-} ]]; then
+    ip -n "$namespace" address add "$IPV6_PREFIX$number/64" dev eth0 nodad
+    ip -n "$namespace" route add default via "${IPV6_PREFIX}1"
+  fi
   [[ ! -e $RUN/machines/$1/cut ]] || set_link "$1" down
 }
 

@@ -34,6 +34,7 @@ link add br0 address 02:00:00:00:00:01 type bridge
 address add $GATEWAY/24 dev br0
 link set br0 up
 COMMANDS
+    if [[ -n ${LAB_IPV6:-} ]]; then ip -n "$NETWORK" address add "${IPV6_PREFIX}1/64" dev br0 nodad; fi
   fi
   jq -n --arg root "$CACHE/registry" '{version: "0.1", log: {level: "error", accesslog: {disabled: true}},
     storage: {filesystem: {rootdirectory: $root}}, http: {addr: "127.0.0.1:5000"}}' >"$RUN/registry.json"

@@ -20,6 +20,8 @@ RUN=/var/tmp/pulumi-kubeadm-lab/$LAB_NAME
 NETWORK=kubeadm-lab-$LAB_NAME
 SUBNET=10.77.0
 GATEWAY=$SUBNET.1
+# With LAB_IPV6 set, each machine also has this with its number after it.
+IPV6_PREFIX=fd00:77::
 UPSTREAM_HOSTS=(dl.k8s.io github.com artifacts.k8s.io registry.k8s.io ghcr.io registry-1.docker.io)
 
 OLDER=1.36.8

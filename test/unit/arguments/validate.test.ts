@@ -148,7 +148,6 @@ it.each([
   ["version is required", { version: undefined }],
   ['podSubnet ("10.0.0.0/8") overlaps serviceSubnet (10.96.0.0/12 by default)', { podSubnet: "10.0.0.0/8" }],
   ["is IPv6", { podSubnet: "fd00::/48" }],
-  ["dual-stack is not supported", { serviceSubnet: "10.96.0.0/12,fd00::/112" }],
   ["is too large: use a /12 to a /28", { serviceSubnet: "10.0.0.0/11" }],
   ["is too small: use a /12 to a /28", { serviceSubnet: "10.0.0.0/29" }],
   ["has room for 2 of 3", { podSubnet: "10.244.0.0/23", ...many(3) }],

@@ -22,9 +22,10 @@ function run(args, env = {}) {
 
 beforeAll(async () => {
   const contents = `const text = ${JSON.stringify(HARMLESS)};
-    export const keptScripts = () => ({ command: "bash", text }), programText = () => text, scriptText = () => text;`;
+    export const keptScripts = () => ({ command: "bash", text }), programText = () => text, scriptText = () => text;
+    export const builtFile = () => { throw new Error("reset reads no file of the package"); };`;
   const setup = (plugin) => {
-    plugin.onResolve({ filter: /shell\/scripts$/ }, ({ path }) => ({ path, namespace: "harmless" }));
+    plugin.onResolve({ filter: /(shell\/scripts|package-files)$/ }, ({ path }) => ({ path, namespace: "harmless" }));
     plugin.onLoad({ filter: /./, namespace: "harmless" }, () => ({ contents }));
   };
   const { metafile } = await build({

@@ -140,7 +140,7 @@ describe("a preview", () => {
     ["a downgrade", plane({ version: "1.36.7" }), LAST_PLANE, ["version"]],
     ["a skipped minor", plane({ version: "1.38.0" }), LAST_PLANE, ["version"]],
     ["the next minor", plane({ version: "1.37.0" }), LAST_PLANE, []],
-    ["fixed settings", plane({ dnsDomain: "a.local", encryptSecrets: false, controlPlaneEndpoint: "api" }), LAST_PLANE, ["controlPlaneEndpoint", "dnsDomain", "encryptSecrets"]],
+    ["fixed settings", plane({ dnsDomain: "a.local", encryptSecrets: false, serviceSubnet: "10.0.0.0/24" }), LAST_PLANE, ["serviceSubnet", "dnsDomain", "encryptSecrets"]],
     ["a fixed setting that is only spelled out", plane({ podSubnet: "10.244.0.0/16", encryptSecrets: true }), LAST_PLANE, []],
     ["the undoing of an edit that was never applied", plane({}), applied(plane({ version: "1.37.3", dnsDomain: "a" }), { isApplied: false }), []],
     ["a pool's downgrade", pool({ version: "1.36.8" }), LAST_POOL, ["version", "version"]],

@@ -40,6 +40,16 @@ describe("a request for the serving certificate of w1", () => {
     expect(isFair(request(KUBELET, NAMES))).toBe(true);
   });
 
+  it.each([
+    [`${NAMES},IP:2001:db8::21`, true],
+    ["DNS:w1,IP:2001:db8::21,IP:192.0.2.21", true],
+    [`${NAMES},IP:2001:db8::22`, false],
+    ["DNS:w1,IP:2001:db8::21", false],
+  ])("of a dual-stack node, for %s, is fair: %s", (names, expected) => {
+    const script = shell("certificates/kubelet-serving");
+    expect(script.holds("is_fair_request", "w1", "192.0.2.21", request(KUBELET, names), "2001:db8::21")).toBe(expected);
+  });
+
   it("is fair with its IPv6 address, however that is spelt", () => {
     expect(isFair(request(KUBELET, "DNS:w1,IP:2001:DB8:0:0:0:0:0:1"), "2001:db8::1")).toBe(true);
   });

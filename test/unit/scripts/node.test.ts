@@ -70,7 +70,7 @@ describe("a new machine's address", () => {
   });
 
   it("is refused where it has only IPv6", () => {
-    expect(choose("2001:db8::1", "2001:db8::1")).toMatch(/^w1: \[NodeAddress\] .* 2001:db8::1, but pods/);
+    expect(choose("2001:db8::1", "2001:db8::1")).toMatch(/^w1: \[NodeAddress\] .* 2001:db8::1, but IPv4/);
   });
 });
 

@@ -4,6 +4,7 @@ import { isIPv6 } from "node:net";
 import * as semver from "semver";
 import { parse } from "yaml";
 import { flagsOf } from "../../../cluster/adoption/differences";
+import { OUR_FLAGS, OUR_SETTINGS, REMOVED_PLUGIN } from "../../../cluster/adoption/node";
 import { NEWEST_SET, pinsOf } from "../../../releases/pins";
 import { fromToml } from "../../../text/serialize";
 import { valueAt } from "../../../validation/values";
@@ -17,16 +18,8 @@ import { addressesOf, ipv4Of, runtimeOf, type SurveyedNode } from "./survey";
 const KEPT_BY_OTHERS =
   /^((beta\.|(feature\.)?node\.(cloudprovider\.)?)?kubernetes\.io|node\.cilium\.io|pulumi-kubeadm)\//;
 const CONTROL_PLANE_LABEL = "node-role.kubernetes.io/control-plane";
-/** What the package sets itself. An adoption passes over the same. */
-const OUR_FLAGS = ["bootstrap-kubeconfig", "kubeconfig", "config", "hostname-override", "node-ip"];
-const OUR_SETTINGS = [
-  "version",
-  "imports",
-  "sandbox",
-  "config_path",
-  "use_local_image_pull",
-  "io.containerd.runtime.v1.linux",
-];
+/** What an adoption passes over too. */
+const PASSED_OVER = ["version", ...OUR_SETTINGS, REMOVED_PLUGIN];
 const OUR_FIELDS = ["apiVersion", "kind", "clusterDomain", "containerRuntimeEndpoint", "serverTLSBootstrap"];
 const USUAL_RESOLVERS = ["/etc/resolv.conf", "/run/systemd/resolve/resolv.conf"];
 const SYSTEMD_CGROUP = { containerd: { runtimes: { runc: { options: { SystemdCgroup: true } } } } };
@@ -68,7 +61,7 @@ function containerdOf(draft: Draft, name: string, found: Found, running: semver.
   if (running.major < 2) {
     const usesSystemd =
       valueAt(live, ["plugins", OLD_CRI, "containerd", "runtimes", "runc", "options", "SystemdCgroup"]) === true;
-    const { plugins, ...general } = chosenSettings({ live, wanted: {}, defaults, except: OUR_SETTINGS });
+    const { plugins, ...general } = chosenSettings({ live, wanted: {}, defaults, except: PASSED_OVER });
     draft.todo.push(
       `${name} runs containerd 1, whose plugins' settings have moved in containerd 2. The first up names those to add to containerdConfig.`,
     );
@@ -76,7 +69,7 @@ function containerdOf(draft: Draft, name: string, found: Found, running: semver.
     return { containerdConfig: { ...general, plugins: usesSystemd ? undefined : { [RUNTIME]: options } } };
   }
   const wanted = { plugins: { [RUNTIME]: SYSTEMD_CGROUP } };
-  const containerdConfig = chosenSettings({ live, wanted, defaults, except: OUR_SETTINGS, always: ["SystemdCgroup"] });
+  const containerdConfig = chosenSettings({ live, wanted, defaults, except: PASSED_OVER, always: ["SystemdCgroup"] });
   const ours = new semver.SemVer(pinsOf(NEWEST_SET).containerd);
   if (running.major === ours.major && running.minor === ours.minor) return { containerdConfig };
   // Another minor has other defaults, which an adoption would take for differences.

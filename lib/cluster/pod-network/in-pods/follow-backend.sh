@@ -6,11 +6,21 @@ set -eu
 uses() { grep -q "\"Type\":\"$1\"" /etc/kube-flannel/net-conf.json; }
 has_link() { [ -e "/sys/class/net/$1" ]; }
 
-if has_link flannel.1 && ! uses vxlan; then ip link delete flannel.1; fi
-if has_link flannel-wg && ! uses wireguard; then ip link delete flannel-wg; fi
+delete_links() {
+  for link in "$@"; do
+    if has_link "$link"; then ip link delete "$link"; fi
+  done
+}
+
+# delete_routes -4|-6 RANGE
+delete_routes() { for range in $(ip "$1" route show root "$2" | grep ' via ' | cut -d' ' -f1); do ip "$1" route delete "$range"; done; }
+
+uses vxlan || delete_links flannel.1 flannel-v6.1
+uses wireguard || delete_links flannel-wg flannel-wg-v6
 # WireGuard has one route for all nodes, which host-gw's routes to each would outrank.
 if uses wireguard; then
-  for range in $(ip route show root "$FLANNEL_NETWORK" | grep ' via ' | cut -d' ' -f1); do ip route delete "$range"; done
+  delete_routes -4 "$FLANNEL_NETWORK"
+  [ -z "${FLANNEL_IPV6_NETWORK:-}" ] || delete_routes -6 "$FLANNEL_IPV6_NETWORK"
 fi
 
 # Both ends of each pod's cable. A pod may end meanwhile.

@@ -74,6 +74,7 @@ record_machines() {
   for name in "${NODES[@]}"; do
     OWNED["$name"]=yes
     ENTRY["$name/nonce"]=${NONCE_OF[$name]} ENTRY["$name/address"]=${ADDRESS_OF[$name]} ENTRY["$name/provider"]=${PROVIDER_OF[$name]}
+    IPV6_IN_LEDGERS["$name"]=${IPV6_OF[$name]}
     # A node registers with its taints, so they are ours from before the join.
     ENTRY["$name/taints"]="${ENTRY[$name/taints]:-} ${TAINTS_OF[$name]}"
     role_record_machine "$name"
@@ -87,6 +88,7 @@ check_and_plan() {
   say "checking $COMPONENT against the cluster"
   open_ledger
   read_nodes
+  read_move
   DEAD=() REPLACED=()
   check_facts_are_current
   stop_on_problems
@@ -96,6 +98,7 @@ check_and_plan() {
   check_mtus
   check_virtual_ip_is_free
   role_plan_changes
+  check_nodes_during_move
   stop_on_problems
 }
 

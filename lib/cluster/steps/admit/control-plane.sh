@@ -6,16 +6,13 @@ live_setting() {
   kubeadm_setting "$1" <"$WORK/live"
 }
 
-# is_unset_endpoint KEY VALUE. An adopted cluster may have no endpoint on record yet.
-is_unset_endpoint() { [[ $1 == controlPlaneEndpoint && -z $2 ]]; }
-
-# FIXED maps kubeadm's name for each setting that cannot change to "ARGUMENT VALUE".
+# FIXED maps each setting that cannot change to its value in the program.
 check_fixed_settings() {
   local key live
   for key in "${!FIXED[@]}"; do
     live=$(live_setting "$key")
-    [[ $live == "${FIXED[$key]#* }" ]] || is_unset_endpoint "$key" "$live" ||
-      problem "${FIXED[$key]%% *} is fixed for the life of a cluster. This one has \"$live\", and the program would make it \"${FIXED[$key]#* }\". Change it back, or make a new cluster." "$COMPONENT"
+    [[ $live == "${FIXED[$key]}" ]] ||
+      problem "$key is fixed for the life of a cluster. This one has \"$live\", and the program would make it \"${FIXED[$key]}\". Change it back, or make a new cluster." "$COMPONENT"
   done
   live=${LEDGER[pod-network]:-$POD_NETWORK_NAME}
   [[ $live == "$POD_NETWORK_NAME" ]] ||
@@ -43,12 +40,23 @@ check_cluster_version() {
   done
 }
 
-endpoint_leads_only_to() { [[ $(getent ahosts "$API_HOST" | cut -d' ' -f1 | sort -u) == "${ENTRY[$1/address]}" ]]; }
+# leads_only_to ENDPOINT NAME
+leads_only_to() { [[ $(getent ahosts "$(endpoint_host "$1")" | cut -d' ' -f1 | sort -u) == "${ENTRY[$2/address]}" ]]; }
 
 check_not_endpoint() {
-  endpoint_leads_only_to "$1" || return 0
+  leads_only_to "$API_ENDPOINT" "$1" || return 0
   if address_is_taken "$1"; then return; fi
-  problem "controlPlaneEndpoint leads to this machine alone, so every node would lose the API with it. Point $API_HOST at the machines that stay first." "$1"
+  problem "controlPlaneEndpoint leads to this machine alone, so every node would lose the API with it. First change controlPlaneEndpoint or remove it, in a run of its own, or point $(endpoint_host "$API_ENDPOINT") at the machines that stay." "$1"
+}
+
+check_not_former_endpoint() {
+  local endpoint
+  is_moving endpoint || return 0
+  read_progress
+  for endpoint in $(former_endpoints); do
+    leads_only_to "$endpoint" "$1" || continue
+    problem "the endpoint is still moving away from this machine, so nodes or daemons would lose the API with it. First run pulumi up on every pool, and if that does not end the move, here with a new reconcile." "$1"
+  done
 }
 
 # Where another machine has the address, one try is enough: it only has to show that the facts are wrong.
@@ -68,6 +76,7 @@ member_is_down() {
 plan_departure() {
   check_not_endpoint "$1"
   if ! member_is_down "$1"; then
+    check_not_former_endpoint "$1"
     if is_listed "$1"; then
       problem "a running control-plane member has this name, at ${ENTRY[$1/address]}. Give the new machine a new name: then it joins before the old one leaves." "$1"
     fi
@@ -99,6 +108,7 @@ role_plan_changes() {
       plan_departure "$name"
     fi
   done
+  plan_moves
   for name in "${NODES[@]}"; do
     if has_to_join "$name"; then newcomers+=("$name"); fi
   done
@@ -115,7 +125,7 @@ role_plan_changes() {
 }
 
 role_record_machine() { :; }
-role_open_the_way() { :; }
+role_open_the_way() { record_moves; }
 
 # Control-plane nodes join with the cluster's PKI, and need no token.
 role_report_admission() { report_pki "$PKI"; }

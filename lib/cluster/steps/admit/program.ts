@@ -5,8 +5,9 @@ import { isWanted, OPTIONAL_ADD_ONS } from "../../add-ons/optional";
 import type { Membership } from "../../membership/membership";
 import { ABANDONED, NODE_VARIABLES, perNode, whenPreparedOrAskedAgain } from "../../membership/membership";
 import { membershipScripts } from "../../membership/scripts";
+import { hasOwnIPv6Mask, MOVE_VARIABLES } from "../../moves/variables";
 import type { Role } from "../../plan/plan";
-import { apiEndpoint, encryptsSecrets } from "../../plan/plan";
+import { encryptsSecrets } from "../../plan/plan";
 import { podNetworkOf } from "../../pod-network/catalog";
 import type { Answer } from "../../shell/answer";
 import { converted, requiredText, rowsOf, textList } from "../../shell/answer";
@@ -35,6 +36,7 @@ export type Admission = Answer<typeof ADMISSION>;
 
 const SHARED_VARIABLES: Variables<AdmitInput> = {
   ...NODE_VARIABLES,
+  ...MOVE_VARIABLES,
   CLAIM: ({ claim }) => claim,
   DELETED_WITH: ({ deletedWith }) => deletedWith,
   CLUSTER_OF: perNode(({ facts }) => facts.cluster),
@@ -64,29 +66,25 @@ const ROLE_VARIABLES: Record<Role, Variables<AdmitInput>> = {
     },
     HAS_DNS_SETTINGS: ({ plan }) => dnsSettings(plan) !== undefined,
     VERSION: ({ plan }) => plan.cluster.version,
-    API_HOST: ({ plan }) => plan.cluster.apiHost,
+    POD_SUBNET: ({ plan }) => plan.cluster.podSubnet,
+    SERVICE_SUBNET: ({ plan }) => plan.cluster.serviceSubnet,
+    HAS_OWN_IPV6_MASK: ({ plan }) => hasOwnIPv6Mask(plan),
     ENCRYPT_SECRETS: ({ plan }) => encryptsSecrets(plan),
     POD_NETWORK_NAME: ({ plan }) => plan.cluster.podNetwork,
-    FIXED: ({ plan: { cluster } }) => ({
-      clusterName: `clusterName ${cluster.name}`,
-      controlPlaneEndpoint: `controlPlaneEndpoint ${apiEndpoint(cluster)}`,
-      podSubnet: `podSubnet ${cluster.podSubnet}`,
-      serviceSubnet: `serviceSubnet ${cluster.serviceSubnet}`,
-      dnsDomain: `dnsDomain ${cluster.dnsDomain}`,
-    }),
+    FIXED: ({ plan: { cluster } }) => ({ clusterName: cluster.name, dnsDomain: cluster.dnsDomain }),
   },
 };
 
 export function admitProgram(role: Role): ShellProgram<AdmitInput> {
   const own = ["admit", "mtu", role, ...(role === "worker" ? ["tokens"] : [])];
-  const addOns = role === "worker" ? [] : ["cluster/add-ons/conflicts", "cluster/add-ons/default-corefile"];
+  const ofControlPlane = ["add-ons/conflicts", "add-ons/default-corefile", "endpoint/kubeconfigs", "moves/beginning"];
+  const shared = ["virtual-ip/admission", "moves/record", "moves/progress", "moves/admission"];
   const { pki, ...poolAnswer } = ADMISSION;
   return {
     entry: "step_admit",
     scripts: [
       ...membershipScripts(role),
-      "cluster/virtual-ip/admission",
-      ...addOns,
+      ...[...shared, ...(role === "worker" ? [] : ofControlPlane)].map((name) => `cluster/${name}`),
       ...own.map((name) => `cluster/steps/admit/${name}`),
     ],
     variables: { ...SHARED_VARIABLES, ...ROLE_VARIABLES[role] },

@@ -17,6 +17,9 @@ require_spare_vote() {
 # A member that etcd has dropped is joined afresh, later in the run.
 role_leaves_it_to_join() { was_evicted; }
 
+# Members move to a new endpoint in `join`, once all have the certificate for it.
+role_reach_api() { reach_api_during_move; }
+
 # Decides what to restart, and refuses before anything is touched.
 role_plan() {
   revive_static_pods
@@ -61,6 +64,7 @@ role_update() {
   commit_group files
   update_group kubeadm upload_configuration
   clear_pending names
+  publish_endpoint
   link_root_kubeconfig
   update_etcd_user
   finish_upgrade

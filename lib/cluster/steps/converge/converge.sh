@@ -66,6 +66,7 @@ step_converge() {
   if role_leaves_it_to_join; then return; fi
   note_reboot
   update_quiet_groups
+  role_reach_api
   role_plan
   if node_will_be_disturbed; then set_pending return; fi
   if pods_would_suffer; then role_drain; fi

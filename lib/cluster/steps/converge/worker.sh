@@ -3,6 +3,9 @@
 # A worker's `join` comes before its `converge`.
 role_leaves_it_to_join() { false; }
 
+# All else may need the API, and the old endpoint may be lost.
+role_reach_api() { follow_endpoint; }
+
 role_plan() { :; }
 
 role_drain() {

@@ -62,6 +62,7 @@ step_join() {
   begin_on_node join
   if is_state member && ! was_evicted; then
     set_api_servers "${API_SERVERS[@]}"
+    follow_endpoint
     update_virtual_ip
     return
   fi
@@ -81,6 +82,7 @@ step_join() {
   RUN_END_SIGNS+=(was_unlisted)
   safe_point
   delete_own_node
+  issue_certificate_with_former_names
   sign_discovery
   sign_kubelet
   join_while_wanted || fail_join

@@ -9,6 +9,7 @@ step_join() {
   begin_on_node join
   if earlier_join_got_through; then
     record_cluster_id "$CLUSTER_ID"
+    catch_up_with_move
     become_member
   fi
   if is_state member adopting && ! was_evicted; then

@@ -33,13 +33,19 @@ choose_address() {
   elif has_begun_to_join && [[ $NODE_IP != "${MARKER[ip]}" ]]; then
     problem "[NodeAddress] the node joined as ${MARKER[ip]} and cannot move to $NODE_IP. Remove it in one run and add it in the next."
   elif [[ $NODE_IP == *:* ]]; then
-    problem "[NodeAddress] the node's address would be $NODE_IP, but pods and Services are IPv4, and Kubernetes needs nodes of the same family. Give it an IPv4 address, and name that in nodeIP or nodeSubnet. host may stay IPv6."
+    problem "[NodeAddress] the node's address would be $NODE_IP, but IPv4 is the cluster's first family, which every node must have. Give it an IPv4 address, and name that in nodeIP or nodeSubnet. host may stay IPv6."
   fi
 }
 
+is_gaining_ipv6() { is_state member && [[ -z $(joined_ipv6) ]]; }
+
+# A member's pod network may put addresses of the ranges that it already has on any interface.
+is_new_to_machine() { if [[ $1 == *:* ]] && is_gaining_ipv6; then return 0; else is_state blank; fi; }
+
 check_subnets() {
   local subnet inside
-  for subnet in "$POD_SUBNET" "$SERVICE_SUBNET"; do
+  for subnet in ${POD_SUBNET//,/ } ${SERVICE_SUBNET//,/ }; do
+    is_new_to_machine "$subnet" || continue
     inside=$(addresses to "$subnet" | xargs)
     [[ -z $inside ]] || failed Subnets "the machine's address $inside lies in the cluster's own range $subnet. Choose another podSubnet or serviceSubnet."
   done

@@ -51,7 +51,7 @@ check_cgroups() {
 
 check_ports() {
   local port holder
-  for port in "${PORTS[@]}"; do
+  for port in "$@"; do
     holder=$(ss -Hltnp "sport = :$port" | sed -E 's/.*users:\(\("([^"]+)".*/\1/; q')
     [[ -z $holder ]] || failed "Port-$port" "port $port is in use by $holder. Stop it."
   done
@@ -89,19 +89,24 @@ check_docker() {
 
 ufw_lacks_our_rules() {
   local rules
-  rules=$(ufw status) && [[ $rules == "Status: active"* && $rules != *"$POD_SUBNET"* ]]
+  rules=$(ufw status) && [[ $rules == "Status: active"* && $rules != *"$1"* ]]
 }
 
 # The rules are the site's to make: only it knows the zone and the nodes' range. One for the pods' range is taken as
 # a sign that they have been made.
-check_firewall() {
-  local nodes=${NODE_SUBNET:-NODES_CIDR}
+check_firewall_for() {
+  local pods=$1 nodes=$2
   if firewall-cmd --state; then
-    firewall-cmd -q --zone=trusted --query-source="$POD_SUBNET" ||
-      failed Firewall "firewalld would block the cluster. Run this there, or in preKubeadmCommands: firewall-cmd --permanent --zone=trusted --add-source=$nodes --add-source=$POD_SUBNET && firewall-cmd --reload."
-  elif ufw_lacks_our_rules; then
-    failed Firewall "ufw would block the cluster. Run this there, or in preKubeadmCommands: ufw allow from $nodes && ufw allow from $POD_SUBNET && ufw route allow from $POD_SUBNET."
+    firewall-cmd -q --zone=trusted --query-source="$pods" ||
+      failed Firewall "firewalld would block the cluster. Run this there, or in preKubeadmCommands: firewall-cmd --permanent --zone=trusted --add-source=$nodes --add-source=$pods && firewall-cmd --reload."
+  elif ufw_lacks_our_rules "$pods"; then
+    failed Firewall "ufw would block the cluster. Run this there, or in preKubeadmCommands: ufw allow from $nodes && ufw allow from $pods && ufw route allow from $pods."
   fi
+}
+
+check_firewall() {
+  check_firewall_for "${POD_SUBNET%,*}" "${NODE_SUBNET:-NODES_CIDR}"
+  if is_dual_stack; then check_firewall_for "${POD_SUBNET#*,}" "${NODE_SUBNET_IPV6:-NODES_IPV6_CIDR}"; fi
 }
 
 # check_schedule FIELD EVENT
@@ -116,17 +121,18 @@ check_host() {
   fi
   check_cgroups
   choose_address
+  choose_ipv6_address
   check_virtual_ip
   if is_state blank; then
     check_size
-    check_ports
+    check_ports "${PORTS[@]}"
     check_leftovers
-    check_subnets
     check_docker
   elif ! is_state adopting; then
     check_version
     check_pod_network_can_change
   fi
+  check_subnets
   check_schedule schedule "$BACKUP_SCHEDULE"
   check_schedule proofSchedule "$PROOF_SCHEDULE"
 }

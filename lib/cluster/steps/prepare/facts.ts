@@ -15,6 +15,8 @@ export const FACTS = {
   preparedAt: optionalText,
   state: converted(requiredText, (word) => word as MachineState),
   nodeIP: requiredText,
+  /** In a dual-stack cluster. */
+  nodeIPv6: optionalText,
   /** Of the interface that has `nodeIP`. The oldest facts in state have none. */
   mtu: optionalText,
   pauseImage: requiredText,

@@ -41,6 +41,7 @@ report_facts() {
   report nonce "${MARKER[nonce]}"
   report state "$state"
   report nodeIP "$NODE_IP"
+  [[ -z $NODE_IPV6 ]] || report nodeIPv6 "$NODE_IPV6"
   report mtu "$(mtu_at "$NODE_IP")"
   report pauseImage "$PAUSE_IMAGE"
   report stamp "$(random_hex 8)"
@@ -104,10 +105,14 @@ step_prepare() {
   stage_programs
   list_images
   stage_discovered_facts
+  stage_ipv6_settings
   stage_resolver
   stage_virtual_ip
   install_scripts
-  if is_state member; then check_stage_against_member; fi
+  if is_state member; then
+    check_stage_against_member
+    check_new_endpoint
+  fi
   note_chosen_folders
   if is_state member; then mend_member; fi
   if is_state adopting; then report_found; else fetch_images; fi

@@ -12,6 +12,7 @@ import { allowsCgroupV1 } from "../../node/kubelet";
 import { managedFiles, registriesOf } from "../../node/managed-files";
 import { nodeScripts } from "../../node/scripts";
 import { DEFAULTS } from "../../plan/defaults";
+import { ipv4Of, ipv6Of } from "../../plan/families";
 import { containerdRoot, hasOwnEvictionLimits } from "../../plan/followed-settings";
 import type { NodePlan, Role } from "../../plan/plan";
 import { API_SERVER_PORT, kubeletVersion, ownImageSource } from "../../plan/plan";
@@ -47,8 +48,10 @@ const PLAN_VARIABLES: Variables<NodePlan> = {
   ADOPT: ({ args }) => args.adopt ?? DEFAULTS.adopt,
   BACKUP_SCHEDULE: (plan) => backupSettings(plan)?.schedule,
   PROOF_SCHEDULE: (plan) => backupSettings(plan)?.proofSchedule,
-  WANTED_IP: ({ node }) => node.nodeIP,
-  NODE_SUBNET: ({ args }) => args.nodeSubnet,
+  WANTED_IP: ({ node }) => ipv4Of(node.nodeIP),
+  WANTED_IPV6: ({ node }) => ipv6Of(node.nodeIP),
+  NODE_SUBNET: ({ args }) => ipv4Of(args.nodeSubnet),
+  NODE_SUBNET_IPV6: ({ args }) => ipv6Of(args.nodeSubnet),
   POD_SUBNET: ({ cluster }) => cluster.podSubnet,
   SERVICE_SUBNET: ({ cluster }) => cluster.serviceSubnet,
   PORTS: ({ role, cluster }) => [

@@ -65,7 +65,7 @@ stage_resolver() {
 stage_discovered_facts() {
   local kubeadm=$STAGE/kubeadm$CONFIG
   printf '\n[plugins."io.containerd.cri.v1.images".pinned_images]\nsandbox = "%s"\n' "$PAUSE_IMAGE" >>"$STAGE/containerd/etc/containerd/config.toml"
-  echo "NODE_IP=$NODE_IP" | stage kubelet "$CONFIG/node.env" 644
+  echo "NODE_IP=$NODE_IP${NODE_IPV6:+,$NODE_IPV6}" | stage kubelet "$CONFIG/node.env" 644
   if [[ $ROLE == control-plane ]]; then
     echo "localAPIEndpoint: {advertiseAddress: \"$NODE_IP\"}" >>"$kubeadm/kubeadm.yaml"
     echo "controlPlane: {localAPIEndpoint: {advertiseAddress: \"$NODE_IP\"}}" >>"$kubeadm/join.yaml"

@@ -2,7 +2,7 @@
 
 import { endpointKindOf } from "../../endpoint/catalog";
 import type { Membership } from "../../membership/membership";
-import { drainVariables, LIST_VARIABLES, whenPreparedOrAskedAgain } from "../../membership/membership";
+import { ABANDONED, drainVariables, LIST_VARIABLES, whenPreparedOrAskedAgain } from "../../membership/membership";
 import { membershipScripts } from "../../membership/scripts";
 import type { Role } from "../../plan/plan";
 import { textList } from "../../shell/answer";
@@ -34,6 +34,7 @@ export function removeProgram(role: Role): ShellProgram<Membership> {
       // Only a pool's removal has a message about the component as a whole.
       ...(role === "worker" ? LIST_VARIABLES : withoutTitle),
       ...drainVariables(role),
+      ABANDONED,
       ENDPOINT_LAG: ({ plan }) => (role === "worker" ? 0 : endpointKindOf(plan.cluster).lagSeconds),
     },
     rerunOn: whenPreparedOrAskedAgain,

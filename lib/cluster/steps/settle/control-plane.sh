@@ -15,6 +15,7 @@ report_expiry() {
 
 role_update_cluster() {
   remove_unwanted_add_ons
+  hold_add_ons
   update_flannel_backend
   update_add_ons
 }
@@ -35,6 +36,7 @@ role_finish() {
   if dns_should_run_by_now && ! dns_runs_in_pools; then
     await 300 "CoreDNS to run" "See: kubectl -n kube-system describe pods -l k8s-app=kube-dns" dns_answers
   fi
+  release_add_ons
   apply_optional_add_ons
   [[ -z $VIRTUAL_IP ]] ||
     await 60 "$VIRTUAL_IP to lead to an API server" "See journalctl -u pulumi-kubeadm-virtual-ip on the members." virtual_ip_leads_to_api

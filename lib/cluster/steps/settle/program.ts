@@ -1,7 +1,8 @@
 import { ALL_ADD_ON_SCRIPTS, ALL_ADD_ON_VARIABLES } from "../../add-ons/add-ons";
 import type { Membership } from "../../membership/membership";
-import { NODE_VARIABLES, perNode, whenAskedAgain } from "../../membership/membership";
+import { drainVariables, NODE_VARIABLES, perNode, whenAskedAgain } from "../../membership/membership";
 import { membershipScripts, PROOF_SCRIPTS } from "../../membership/scripts";
+import { MOVE_VARIABLES, RANGE_VARIABLES } from "../../moves/variables";
 import type { NodePlan, NodeTaint, Role } from "../../plan/plan";
 import { CONTROL_PLANE_TAINT, minReadySeconds, taintsOf } from "../../plan/plan";
 import type { Answer } from "../../shell/answer";
@@ -20,6 +21,8 @@ export const SETTLEMENT = {
   unhealthy: textList,
   /** What could not be proved or done, as sentences. */
   doubt: textList,
+  /** How far a move has come. The time is the machine's, in seconds since 1970. */
+  notice: rowsOf("time", "text"),
   /** Nodes in the ledger that are no longer listed. */
   leaving: textList,
   /** The nonces in the ledger. */
@@ -66,6 +69,7 @@ function dnsCanRun({ plan: { cluster }, nodes }: Membership): boolean {
 
 const SHARED_VARIABLES: Variables<Membership> = {
   ...NODE_VARIABLES,
+  ...MOVE_VARIABLES,
   STAMP_OF: perNode(({ facts }) => facts.stamp),
   PAUSE_OF: perNode(({ facts }) => facts.pauseImage),
   OBJECT_OF: perNode(({ plan }) => JSON.stringify(nodeObject(plan))),
@@ -77,7 +81,9 @@ const SHARED_VARIABLES: Variables<Membership> = {
 
 function settleScripts(role: Role): string[] {
   const own = ["settle", "node-objects", "readiness", role].map((name) => `cluster/steps/settle/${name}`);
-  return [...membershipScripts(role), ...PROOF_SCRIPTS, "cluster/certificates/kubelet-serving", ...own];
+  const moves = ["record", "progress", "ipv6-ranges", "finishing"].map((name) => `moves/${name}`);
+  const others = ["certificates/kubelet-serving", "add-ons/rollouts", "endpoint/kubeconfigs", ...moves];
+  return [...membershipScripts(role), ...PROOF_SCRIPTS, ...others.map((name) => `cluster/${name}`), ...own];
 }
 
 /** `settle` runs again whenever `admit` has. */
@@ -89,16 +95,23 @@ export const SETTLE: Record<Role, ShellProgram<SettleInput>> = {
   worker: {
     entry: "step_settle",
     scripts: settleScripts("worker"),
-    variables: SHARED_VARIABLES,
+    variables: { ...SHARED_VARIABLES, ...drainVariables("worker") },
     rerunOn: afterAdmit,
     answer: SETTLEMENT,
   },
   "control-plane": {
     entry: "step_settle",
-    scripts: [...settleScripts("control-plane"), ...ALL_ADD_ON_SCRIPTS, "cluster/certificates/admin"],
+    scripts: [
+      ...settleScripts("control-plane"),
+      ...ALL_ADD_ON_SCRIPTS,
+      "cluster/certificates/admin",
+      "cluster/moves/holding",
+    ],
     variables: {
       ...SHARED_VARIABLES,
+      ...drainVariables("control-plane"),
       ...ALL_ADD_ON_VARIABLES,
+      ...RANGE_VARIABLES,
       DNS_CAN_RUN: dnsCanRun,
       VIRTUAL_IP: ({ plan }) => plan.args.virtualIP?.address,
     },

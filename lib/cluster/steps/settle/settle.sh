@@ -56,6 +56,8 @@ step_settle() {
   PROBE_SET=$(ledger_name)
   # The network proof may use a node of another component, whose facts this step does not have.
   PAUSE_IMAGE=$(sed -n 's/^declare -- PAUSE_IMAGE="\(.*\)"$/\1/p' "$STATE/staged/${MARKER[name]}/node.sh")
+  read_move
+  bring_back_saved_nodes
   require_nodes
   check_provider_ids
   stop_on_problems
@@ -66,6 +68,7 @@ step_settle() {
   stop_workers_counting
   note_tokens_spent
   role_update_cluster
+  advance_move
   await_service
   role_finish
   require_working_network

@@ -4,6 +4,7 @@ import type { Problem } from "../../../validation/problems";
 import { under } from "../../../validation/problems";
 import { entriesOf, isMap, UNKNOWN, valueAt } from "../../../validation/values";
 import { DEFAULTS } from "../../plan/defaults";
+import { valuesOf } from "../../plan/families";
 import { argumentMayBe, flagProblems, isFalse, only, type Rule } from "./rules";
 
 const EVERYWHERE = ["0.0.0.0", "::"];
@@ -11,7 +12,9 @@ const EVERYWHERE = ["0.0.0.0", "::"];
 const listsSubnet =
   (argument: "podSubnet" | "serviceSubnet") =>
   (value: string, args: unknown): boolean =>
-    argumentMayBe(args, [argument], (subnet = DEFAULTS[argument]) => value.split(",").includes(String(subnet)));
+    argumentMayBe(args, [argument], (subnet = DEFAULTS[argument]) =>
+      valuesOf(String(subnet)).every((range) => value.split(",").includes(range)),
+    );
 
 const hasOtherPodNetwork = (args: unknown): boolean => argumentMayBe(args, ["podNetwork"], (name) => name === "none");
 const hasOneNode = (_: string, args: unknown): boolean =>

@@ -2,7 +2,7 @@
 # The program's list, the ledger and the API. Each KEY=VALUE changes a node from a healthy, settled member.
 
 declare -gA NONCE_OF=() ADDRESS_OF=() NAME_AT=() CLUSTER_OF=() PROVIDER_OF=() STAMP_OF=() PREPARED_AT=() DRAIN_DUE=()
-declare -gA TAINTS_OF=() TOKEN_OF=() MTU_OF=() OWNED=() ENTRY=() CONTESTED=()
+declare -gA TAINTS_OF=() TOKEN_OF=() MTU_OF=() OWNED=() ENTRY=() CONTESTED=() IPV6_OF=()
 VIRTUAL_IP="" VIRTUAL_IP_USE=() TUNNEL_MTU="" HAS_DNS_SETTINGS=no ABANDONED=() VOLUME_ROWS=()
 NODES=() OFFLINE=() COMPONENT=pool MAX_UNAVAILABLE=1 LANES=1 DRAIN_TIMEOUT=600 DRAIN_FORCE=no DELETED_WITH=""
 API=$PWD/api API_IS=up LEDGER_IS=there PODS="" EVICTION=allowed
@@ -10,13 +10,13 @@ mkdir -p "$API/nodes"
 
 # listed NAME [KEY=VALUE...]: what the program and the facts in state say.
 listed() {
-  local nonce=nonce-$1 address cluster=$CLUSTER_ID provider="" stamp=settled prepared=2026-06-01T00:00:00Z drain=no
+  local nonce=nonce-$1 address cluster=$CLUSTER_ID provider="" stamp=settled prepared=2026-06-01T00:00:00Z drain=no ipv6=""
   address=$(address_of "$1")
   local _ "${@:2}"
   unlist "$1"
   NODES+=("$1")
   NONCE_OF[$1]=$nonce ADDRESS_OF[$1]=$address NAME_AT[$address]=$1 CLUSTER_OF[$1]=$cluster PROVIDER_OF[$1]=$provider
-  STAMP_OF[$1]=$stamp PREPARED_AT[$1]=$prepared DRAIN_DUE[$1]=$drain TAINTS_OF[$1]="" TOKEN_OF[$1]=""
+  STAMP_OF[$1]=$stamp PREPARED_AT[$1]=$prepared DRAIN_DUE[$1]=$drain TAINTS_OF[$1]="" TOKEN_OF[$1]="" IPV6_OF[$1]=$ipv6
 }
 
 unlist() {
@@ -41,7 +41,7 @@ entry() {
 # node NAME [KEY=VALUE...] makes or changes a Node. It is a file, so that a subshell can change it too.
 node() {
   [[ -f $API/nodes/$1 ]] ||
-    echo "local ready=True cordoned= note= version=1.36.8 provider= message= address=$(address_of "$1")" >"$API/nodes/$1"
+    echo "local ready=True cordoned= note= version=1.36.8 provider= message= ranges= endpoint= finalizers= address=$(address_of "$1")" >"$API/nodes/$1"
   echo "local _ $(printf '%q ' _ "${@:2}")" >>"$API/nodes/$1"
 }
 
@@ -59,7 +59,9 @@ members() {
 print_node() {
   source "$API/nodes/$1"
   case $2 in
+    *podCIDRs*) echo "$1|$ranges|$endpoint|$finalizers" ;;
     *'range .items'*) printf '%s\t%s\t%s\n' "$1|uid|2026-01-01T00:00:00Z|$cordoned|$note|$ready|2026-01-01T00:00:00Z|v$version|$address|" "$provider" "$message" ;;
+    *pulumi-kubeadm/endpoint*) echo "$endpoint" ;;
     *InternalIP*) echo "$1|$address" ;;
     *unschedulable*) echo "$cordoned" ;;
     *cordoned*) echo "$note" ;;
@@ -78,9 +80,20 @@ patch_node() {
 # The objects in a file, as "Kind/name".
 objects_in() { sed -nE 's/.*"kind":"([A-Za-z]+)",("type":"[^"]*",)?"metadata":\{("namespace":"[^"]*",)?"name":"([^"]+)".*/\1\/\4/p' "$1" | xargs; }
 
+# annotate_nodes annotate node|nodes NAME...|--all [--overwrite] KEY=VALUE|KEY-
+annotate_nodes() {
+  local name change=${*: -1}
+  for name in "$API"/nodes/*; do
+    name=${name##*/}
+    has --all "$@" || has "$name" "$@" || continue
+    if [[ $change == *=* ]]; then node "$name" "endpoint=${change#*=}"; else node "$name" endpoint=; fi
+  done
+}
+
 write_to_api() {
   [[ $API_IS != full ]] || { echo "etcdserver: mvcc: database space exceeded" >&2 && return 1; }
   case $* in
+    "annotate node"*) annotate_nodes "$@" ;;
     annotate*) echo "${*: -1}" | cut -d= -f2 >"$API/turn" ;;
     "patch node"*) patch_node "$3" "$5" ;;
     *" -f "*) [[ $* =~ -f\ ([^ ]+) ]] && did "$1" "$(objects_in "${BASH_REMATCH[1]}")" ;;
@@ -97,6 +110,10 @@ kube_once() {
     "get nodes"*) for name in "$API"/nodes/*; do print_node "${name##*/}" "$*"; done ;;
     "get node "*) if [[ -f $API/nodes/$3 ]]; then print_node "$3" "$*"; else [[ $* == *--ignore-not-found* ]]; fi ;;
     "get configmap"*pulumi-kubeadm/turn*) [[ $LEDGER_IS != there ]] || echo "7 $(cat "$API/turn" 2>/dev/null)" ;;
+    "get configmap"*pulumi-kubeadm-move*) cat "$API/move" 2>/dev/null || true ;;
+    "patch configmap"*pulumi-kubeadm-move*) for name in "${!MOVE[@]}"; do [[ -z ${MOVE[$name]} ]] || echo "$name ${MOVE[$name]}"; done >"$API/move" ;;
+    "get servicecidr"*) echo "${SERVICE_RANGES:-10.96.0.0/12}" ;;
+    "get configmap kube-proxy"*) echo "server: https://${KUBE_PROXY_USES:-$API_ENDPOINT}" ;;
     "get persistentvolumes"*) printf '%s\n' "${VOLUME_ROWS[@]}" ;;
     "get endpoints"*) address_of cp1 ;;
     "get pods"*) printf %s "$PODS" ;;
@@ -111,5 +128,11 @@ kube_once() {
 # `entry` has filled the arrays. A test of the reader itself calls `read_stored_ledgers`.
 if declare -F read_ledgers >/dev/null; then eval "read_stored_ledgers() $(declare -f read_ledgers | tail -n +2)"; fi
 succeeding read_ledgers
+
+# moving KEY VALUE...: what the record of the move says.
+moving() {
+  printf '%s %s\n' format 1 "$@" >>"$API/move"
+  read_move
+}
 
 later_run_opens_ledger() { echo later >"$API/turn"; }

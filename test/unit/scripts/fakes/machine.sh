@@ -7,7 +7,8 @@ LOG=$WORK/log
 exec 3>/dev/null 4>"$WORK/result"
 LOCKS=() IGNORED=() HOST=192.0.2.21 NODE_IP=192.0.2.21 ROLE=worker RESET_COMMAND="npx pulumi-kubeadm reset"
 OWNER=shop/pool CLAIM=ours HOLDER=r1 FORMER_CLAIM="" CLUSTER_ID=ours NONCE=nonce-w1 PROXY_URL="" FLANNEL_BACKEND=vxlan
-ENCRYPT_SECRETS=no BUCKET=""
+ENCRYPT_SECRETS=no BUCKET="" API_ENDPOINT=api:6443 POD_SUBNET=10.244.0.0/16 SERVICE_SUBNET=10.96.0.0/12
+WANTED_IPV6="" NODE_SUBNET_IPV6=""
 declare -gA PKI_FILES=()
 
 did() { echo "$*" >>"$WORK/calls"; }

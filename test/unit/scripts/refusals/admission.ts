@@ -1,10 +1,7 @@
+import { CONTROL_PLANE } from "../fakes/control-plane";
 import { table } from "./table";
 
 const POOL = "joined cp1; ROLE=worker; members w1 w2";
-const CONTROL_PLANE = `joined cp1; COMPONENT=cp; members cp1 cp2 cp3; printing getent 192.0.2.100
-  VERSION=1.36.8 API_HOST=api POD_NETWORK_NAME=flannel ENCRYPT_SECRETS=no ADOPTED_ADD_ONS=""
-  declare -A FIXED=([dnsDomain]="clusterDomain cluster.local")
-  printf '%s\\n' "kubernetesVersion: v1.36.8" "  dnsDomain: cluster.local" >"$WORK/live"`;
 
 // biome-ignore format: a row to a line or two
 export const admission = [
@@ -41,8 +38,8 @@ export const admission = [
   ),
   ...table("control-plane admit", CONTROL_PLANE, "check_and_plan",
     ["a change to a fixed setting",
-      "FIXED[dnsDomain]='clusterDomain other'", "FIXED=([controlPlaneEndpoint]='controlPlaneEndpoint api:6443')",
-      'cp: clusterDomain is fixed for the life of a cluster. This one has "cluster.local", and the program would make it "other"'],
+      "FIXED[dnsDomain]=other", "FIXED[dnsDomain]=cluster.local",
+      'cp: dnsDomain is fixed for the life of a cluster. This one has "cluster.local", and the program would make it "other"'],
     ["another pod network", "LEDGER[pod-network]=none", "LEDGER[pod-network]=''", "podNetwork is fixed for the life of a cluster"],
     ["to stop encrypting Secrets", 'file "$PKI/encryption.yaml" "secret: a2V5"', "ENCRYPT_SECRETS=yes", "encryptSecrets cannot be turned off"],
     ["an older version", "VERSION=1.36.7", "VERSION=1.36.10", "the cluster runs 1.36.8, and Kubernetes cannot go back to 1.36.7"],
