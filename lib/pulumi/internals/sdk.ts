@@ -100,8 +100,7 @@ const FAILED_AND_EXPLAINED = 32;
 const unfinished = new Set<{ title: string }>();
 
 function failIfUnfinished(status: number): void {
-  // The SDK has set exitCode by now if it has printed an error.
-  if (status !== 0 || process.exitCode || unfinished.size === 0) return;
+  if (status !== 0 || unfinished.size === 0) return;
   const titles = [...unfinished].map(({ title }) => title).join(" and ");
   const advice = "If no error says why, the program lost its connection to Pulumi: run the command again.";
   writeSync(process.stderr.fd, `The program ended before ${titles} had finished. ${advice}\n`);
