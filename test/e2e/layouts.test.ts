@@ -138,7 +138,8 @@ describe("a project", () => {
     write("{}", { defaults: FIRST_SET });
     await pulumi(folder, ...UP);
 
-    write("{}", { version: newer, nodes: { cp1: { host: "10.78.9.1", ssh: { port: 1 } } } });
+    // With remembered host keys, the run would stop earlier, at the first contact with this port.
+    write("{}", { version: newer, rememberHostKeys: false, nodes: { cp1: { host: "10.78.9.1", ssh: { port: 1 } } } });
     await expect(pulumi(folder, ...UP)).rejects.toThrow("prepare");
     write("{}", {});
     await pulumi(folder, "refresh", "--yes", "--skip-preview", "--run-program");
