@@ -98,7 +98,9 @@ describe("a control plane and a pool", () => {
   test("fail the preview of what `up` would refuse, with every reason", async () => {
     const refused = (edit) => write(edit).fails(["preview"]);
     const both = await refused({ version: "1.36.1", plane: { podSubnet: "10.200.0.0/16" }, pool: null });
-    expect(both).toContain('podSubnet is fixed for the life of a cluster. This one has "10.244.0.0/16"');
+    expect(both).toContain(
+      'podSubnet is fixed for the life of a cluster, but for adding an IPv6 range. This one has "10.244.0.0/16"',
+    );
     expect(both).toContain("version is 1.36.1, and Kubernetes cannot go back from 1.36.8");
     expect(await refused({ pool: { nodes: { w9: WORKERS.w1 } } })).toContain(
       'nodes.w9.host is that of the member "w1"',
