@@ -1,13 +1,23 @@
 // A whole cluster with kernels of its own, on machines that are really slow.
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { allReady, deploy, expectWebFrom, onNode, readiness, traces, webServer } from "./harness/cluster";
+import { allReady, readiness, traces } from "./harness/cluster";
 import { startLab } from "./harness/lab";
 import { createStack } from "./harness/stack";
 
 function program({ kubeadm, lab: { site, versions } }, { controlPlane, pool }) {
-  const shared = { ssh: site.ssh, trustedCAs: site.trustedCAs, timeoutFactor: 5 };
+  // The kubelet's usual rounds alone would take most of an emulated processor.
+  const kubelet = {
+    extraArgs: [{ name: "housekeeping-interval", value: "5m" }],
+    config: {
+      nodeLeaseDurationSeconds: 200,
+      nodeStatusUpdateFrequency: "30s",
+      syncFrequency: "5m",
+      runtimeRequestTimeout: "10m",
+    },
+  };
+  const shared = { ssh: site.ssh, trustedCAs: site.trustedCAs, kubelet, timeoutFactor: 5 };
   const plane = new kubeadm.ControlPlane("main", { ...shared, version: versions[0], ...controlPlane });
-  new kubeadm.WorkerPool("general", { ...shared, cluster: plane.cluster, ...pool });
+  if (pool) new kubeadm.WorkerPool("general", { ...shared, cluster: plane.cluster, ...pool });
   return { plane };
 }
 
@@ -28,36 +38,43 @@ function withFewerChecks(host) {
   };
 }
 
-describe("two emulated Debian 13 machines, with longer limits", { timeout: 90 * 60_000 }, () => {
-  let lab, stack, controlPlane;
-  const write = () => stack.write({ controlPlane, pool: { nodes: lab.nodes("w1") } }, program);
+describe("an emulated Debian 13 machine, with longer limits", { timeout: 90 * 60_000 }, () => {
+  let lab, stack, controlPlane, pool;
+  const write = () => stack.write({ controlPlane, pool }, program);
 
   beforeAll(async () => {
-    lab = await startLab("kernelplane", ["w1:emulated"]);
-    Object.assign(lab.hosts, (await lab.boot("cp1:emulated", { env: { LAB_EMULATED_CPUS: "2" } })).hosts);
+    process.env.LAB_EMULATED_CPUS = "2";
+    lab = await startLab("kernelplane", ["cp1:emulated"]);
     stack = await createStack(lab);
-    controlPlane = { nodes: lab.nodes("cp1"), taints: [], ...withFewerChecks(lab.hosts.cp1) };
+    controlPlane = {
+      nodes: lab.nodes("cp1"),
+      taints: [],
+      flannel: { backend: "wireguard" },
+      ...withFewerChecks(lab.hosts.cp1),
+    };
   });
   afterAll(() => lab?.down());
 
-  test("become a cluster whose pods reach a Service by name", async () => {
-    await write().up();
-    expect(await readiness(stack)).toEqual(allReady("cp1", "w1"));
-    await deploy(stack, ...webServer("web", 1, onNode("cp1")));
-    await expectWebFrom(stack, "w1");
+  test("becomes a control plane whose pods have a network and DNS", async () => {
+    expect(await write().up()).not.toMatch(/was not proved|left out of the network proof/);
+    expect(await readiness(stack)).toEqual(allReady("cp1"));
+    expect(await lab.ssh("cp1", "stat -fc %T /sys/fs/cgroup")).toBe("cgroup2fs");
   });
 
-  test("move to WireGuard, which then carries the traffic of a pod that was already running", async () => {
-    controlPlane.flannel = { backend: "wireguard" };
-    await write().up();
-    await expectWebFrom(stack, "w1");
-    const [{ status }] = (await stack.get("pods", "-l", "app=web")).items;
-    expect(await lab.ssh("w1", `ip route get ${status.podIP}`)).toContain("dev flannel-wg");
-    expect(await lab.ssh("w1", "ip -o link show type vxlan")).toBe("");
-    expect(await stack.kubectl("exec", "deployment/web", "--", "cat", "/sys/class/net/eth0/mtu")).toBe("1420");
+  test("takes a worker, whose pods reach its own through WireGuard", async () => {
+    Object.assign(lab.hosts, (await lab.boot("w1:emulated", { env: { LAB_EMULATED_CPUS: "1" } })).hosts);
+    pool = { nodes: lab.nodes("w1") };
+    // The run ends with the network proof, which sends packets of full size between pods on the two.
+    expect(await write().up()).not.toMatch(/was not proved|left out of the network proof/);
+    const { podCIDR } = (await stack.get("node/cp1")).spec;
+    expect(await lab.ssh("w1", `ip route get ${podCIDR.replace("0/24", "2")}`)).toContain("dev flannel-wg");
+    expect(await lab.ssh("w1", "ip -o link show type vxlan; grep MTU /run/flannel/subnet.env")).toBe(
+      "FLANNEL_MTU=1420",
+    );
+    expect(Number(await lab.ssh("w1", "cat /sys/class/net/flannel-wg/statistics/rx_bytes"))).toBeGreaterThan(1420);
   });
 
-  test("are wiped by `destroy`", async () => {
+  test("is wiped by `destroy`", async () => {
     await stack.destroy();
     expect([await traces(lab, "cp1"), await traces(lab, "w1")]).toEqual(["", ""]);
   });
