@@ -4,6 +4,7 @@ import { createHash } from "node:crypto";
 import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { buildSync } from "esbuild";
+import { pluginSchema } from "./plugin-schema.mjs";
 
 const { dependencies, peerDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 const external = Object.keys({ ...dependencies, ...peerDependencies });
@@ -43,6 +44,7 @@ bundle("index", "lib/index.ts");
 bundle("aws", "lib/aws.ts");
 bundle("cli", "lib/cli/main.ts");
 bundle("project", "lib/project/main.ts");
+bundle("plugin", "lib/plugin/main.ts");
 // These two are kept in every stack's state.
 bundle("from-state", "lib/cluster/local/from-state.ts", { minify: true });
 bundle("guard", "lib/cluster/steps/guard/run.ts", { minify: true });
@@ -60,3 +62,4 @@ writeFileSync("dist/digest", digest.digest("hex").slice(0, 12));
 
 const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
 execFileSync(process.execPath, [tsc, "--emitDeclarationOnly"], { stdio: "inherit" });
+writeFileSync("dist/schema.json", JSON.stringify(pluginSchema(), null, 2));

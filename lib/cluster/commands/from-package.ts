@@ -7,20 +7,14 @@ import { local } from "@pulumi/command";
 import * as pulumi from "@pulumi/pulumi";
 import { withoutStackTraces } from "../../pulumi/internals/sdk";
 import { compress } from "../../text/compress";
-import { sortedByKey } from "../../text/order";
-import { isMap } from "../../validation/values";
+import { orderedJson } from "../../text/order";
 import type { After, NodeComponent } from "../component";
 import { childName } from "../component";
 import type { PackageRequest } from "../local/from-package";
 import type { ClaimStep } from "../steps/claim/resource";
 
-/** With keys in order, so that the order in a program makes no diff. */
-function requestText(request: PackageRequest): string {
-  return JSON.stringify(request, (_key, value) => (isMap(value) ? sortedByKey(value) : value));
-}
-
 export function requestDigest(request: PackageRequest): string {
-  return createHash("sha256").update(requestText(request)).digest("base64url").slice(0, 6);
+  return createHash("sha256").update(orderedJson(request)).digest("base64url").slice(0, 6);
 }
 
 export interface PackageCommandArgs extends After {
@@ -38,7 +32,7 @@ export function packageCommand(
   const args = {
     ...command,
     interpreter: claim.packageInterpreter,
-    stdin: pulumi.secret(request.apply((resolved) => compress(requestText(resolved)))),
+    stdin: pulumi.secret(request.apply((resolved) => compress(orderedJson(resolved)))),
     logging: "stderr",
   } as const;
   const opts = { parent: component.resource, dependsOn: after, additionalSecretOutputs: ["stdout", "stderr"] };

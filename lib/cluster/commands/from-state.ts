@@ -7,6 +7,7 @@ import * as pulumi from "@pulumi/pulumi";
 import { builtFile } from "../../package-files";
 import { withoutStackTraces } from "../../pulumi/internals/sdk";
 import { compress } from "../../text/compress";
+import { orderedJson } from "../../text/order";
 import type { After, NodeComponent } from "../component";
 import { childName } from "../component";
 import type { StateRequest } from "../local/from-state";
@@ -49,5 +50,5 @@ export function stateCommand(
 
 /** The bundle and the input of a step that ../local/from-state.ts carries out. */
 export function asStateRequest(request: pulumi.Output<StateRequest>): Pick<StateCommandArgs, "bundle" | "input"> {
-  return { bundle: "from-state.js", input: request.apply(pack) };
+  return { bundle: "from-state.js", input: request.apply((known) => pack(JSON.parse(orderedJson(known)))) };
 }

@@ -34,7 +34,7 @@ function warnOfNoPlan(reason: string, resource?: pulumi.Resource): undefined {
 }
 
 /** Only when the program has nothing left to do is it certain that it declares no more components. */
-function announceDeletions(run: Run, everyLast: LastComponent[]): void {
+async function announceDeletions(run: Run, everyLast: LastComponent[]): Promise<void> {
   if (run.pending > 0) return;
   const deleted = everyLast.filter(({ claim }) => !run.declared.has(claim));
   const declared = [...run.declared.values()];
@@ -43,7 +43,7 @@ function announceDeletions(run: Run, everyLast: LastComponent[]): void {
   for (const last of deleted) {
     const forecasts = forecastDeletion(last, declared, clusterGoes || last.role === "control-plane");
     const text = forecastText(`${last.title} is deleted`, forecasts);
-    if (text) void pulumi.log.info(text);
+    if (text) await pulumi.log.info(text);
   }
 }
 
@@ -60,7 +60,7 @@ function thisRun(fallbackKey: object): Run {
   if (!runs.has(key)) {
     const run: Run = { last: readLastRun(), declared: new Map(), pending: 0 };
     runs.set(key, run);
-    onceProgramEnds(() => void run.last.then((everyLast = []) => announceDeletions(run, everyLast)));
+    onceProgramEnds(() => run.last.then((everyLast = []) => announceDeletions(run, everyLast)));
   }
   return runs.get(key) as Run;
 }

@@ -1,6 +1,7 @@
 // Every use of a part of Pulumi's SDK or engine that is not documented, but for the marks in marks.ts.
 // Check these first when a new version of Pulumi breaks the package.
 
+import { AsyncResource } from "node:async_hooks";
 import { writeSync } from "node:fs";
 import * as pulumi from "@pulumi/pulumi";
 import { mapValues } from "../../text/order";
@@ -50,9 +51,28 @@ export function withoutStackTraces<T>(make: () => T): T {
   }
 }
 
+/** The URNs of the resources that an Output depends on. */
+export async function dependencyUrns(output: pulumi.Output<unknown>): Promise<string[]> {
+  const own = output as unknown as { allResources(): Promise<Set<pulumi.Resource>> };
+  const urnOf = async ({ urn }: pulumi.Resource): Promise<string> => (await openOutput(urn)).value as string;
+  return Promise.all([...(await own.allResources())].map(urnOf));
+}
+
+/** Set in the plugin, which serves one run of a program in another language, and has no stack resource. */
+let pluginRun: { atEnd: (() => Promise<void>)[] } | undefined;
+
+/** Says that this process is the plugin. It must call the result when Pulumi closes it, unless a component has failed. */
+export function runAsPlugin(): () => Promise<void> {
+  const atEnd: (() => Promise<void>)[] = [];
+  pluginRun = { atEnd };
+  return async () => {
+    for (const callback of atEnd.splice(0)) await callback();
+  };
+}
+
 /** An object that stands for this run of the program. A process that uses the Automation API may have many runs. */
 export function currentRun(): object | undefined {
-  return pulumi.runtime.getStackResource();
+  return pluginRun ?? pulumi.runtime.getStackResource();
 }
 
 /** In a unit test of a user's program, which must dial nothing. */
@@ -89,7 +109,9 @@ export async function lastOutputsOf<T>(component: pulumi.ComponentResource): Pro
  * Calls back when the program has nothing left to do, unless it has failed. Nothing is called in a process that goes on after
  * its program, as the Automation API's does.
  */
-export function onceProgramEnds(callback: () => void): void {
+export function onceProgramEnds(callback: () => Promise<void>): void {
+  // Each component is made in a context of its own, which holds the connection to Pulumi.
+  if (pluginRun) return void pluginRun.atEnd.push(AsyncResource.bind(callback));
   if (!process.env.PULUMI_NODEJS_MONITOR) return;
   const cancel = (): void => void process.off("beforeExit", callback);
   process.once("beforeExit", callback).once("uncaughtExceptionMonitor", cancel).once("unhandledRejection", cancel);

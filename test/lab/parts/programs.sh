@@ -73,6 +73,15 @@ link_s3_server() {
   ln -sf "$folder/conda/bin/weed" "$RUN/bin/"
 }
 
+# Pulumi's host for Python can be built as a Go module only up to 3.68, which makes no SDKs.
+link_language_hosts() {
+  local folder
+  link_program pulumi-language-yaml pulumi-language-yaml
+  link_program pulumi-language-yaml generate-go-sdk
+  folder=$(cached pulumi-language-python from_conda pulumi-sdk-python=3.125.0)
+  ln -sf "$folder"/conda/bin/pulumi-language-python{,-exec} "$RUN/bin/"
+}
+
 link_program() {
   local folder
   folder=$(program "$1")
@@ -88,6 +97,7 @@ build_tools() {
   link_program crane crane
   if wants provider; then link_program pulumi-kubernetes pulumi-resource-kubernetes; fi
   if wants add-ons; then link_program coredns coredns; fi
+  if wants languages; then link_language_hosts; fi
   if wants node; then link_node; fi
   if wants s3; then link_s3_server; fi
   if wants conformance; then

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import * as pulumi from "@pulumi/pulumi";
 import { beforeAll, describe, expect, it, vi } from "vitest";
 import { controlPlaneProblems } from "../../../lib/cluster/validate/control-plane";
@@ -177,6 +178,31 @@ it("makes the same inputs from any order of nodes", async () => {
   });
   const forwards = inputs(await deploy(listed((names) => names)));
   expect(inputs(await deploy(listed((names) => names.toReversed())))).toEqual(forwards);
+});
+
+it("makes the same inputs from any order of keys, which programs in other languages do not keep", async () => {
+  const site = {
+    ssh: { user: "ubuntu", port: 2222, password: "a password", proxy: { user: "jump", host: "192.0.2.1" } },
+    labels: { b: "1", a: "2" },
+    annotations: { b: "1", a: "2" },
+    taints: [{ key: "a", value: "b", effect: "NoSchedule" }],
+    kubelet: { config: { maxPods: 50, cpuCFSQuota: false } },
+    drain: { timeoutSeconds: 60, force: true },
+  };
+  const more = {
+    kubeProxyConfig: { conntrack: { min: 1, maxPerCore: 0 }, clientConnection: { qps: 5 } },
+    apiServer: { extraArgs: [{ name: "v", value: "2" }], patch: { metadata: { labels: { b: "1", a: "2" } } } },
+    dns: { upstreams: ["192.0.2.53"], forwarders: { "b.example": ["192.0.2.54"], "a.example": ["192.0.2.55"] } },
+    flannel: { mtu: 1400, backend: "vxlan" },
+  };
+  const given = { controlPlane: { ...site, ...more }, pool: site };
+  const reversed = JSON.parse(JSON.stringify(given), (_key, value) =>
+    value?.constructor === Object ? Object.fromEntries(Object.entries(value).reverse()) : value,
+  );
+  const [forwards, backwards] = [inputs(await deploy(given)), inputs(await deploy(reversed))];
+  const differs = (name) => !isDeepStrictEqual(forwards[name], backwards[name]);
+  expect(Object.keys(forwards)).toContain("pool/roster");
+  expect(Object.keys(forwards).filter(differs)).toEqual([]);
 });
 
 it("changes no input of another node when a worker is added", async () => {

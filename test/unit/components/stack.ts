@@ -44,7 +44,7 @@ function stdoutOf(name, prepared) {
   return lines[path.at(-1).split("-")[0]]?.().join("\n") ?? "";
 }
 
-async function mockEngine(preview) {
+export async function mockEngine(preview) {
   const children = {};
   const prepared = [];
   const newResource = ({ type, name, inputs, custom }) => {

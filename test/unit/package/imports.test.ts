@@ -8,7 +8,7 @@ import manifest from "../../../package.json";
 /** Any folder may import from these, and they import from no feature. */
 const SHARED = ["ssh", "pulumi", "validation", "releases", "text", "package-files"];
 /** These put features together. */
-const ENTRY_POINTS = ["index", "cli", "project"];
+const ENTRY_POINTS = ["index", "cli", "project", "plugin"];
 
 /** For each feature, the few files of other features that it may import. */
 const FEATURES = {

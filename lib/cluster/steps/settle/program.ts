@@ -1,3 +1,4 @@
+import { orderedJson } from "../../../text/order";
 import { ALL_ADD_ON_SCRIPTS, ALL_ADD_ON_VARIABLES } from "../../add-ons/add-ons";
 import type { Membership } from "../../membership/membership";
 import { drainVariables, NODE_VARIABLES, perNode, whenAskedAgain } from "../../membership/membership";
@@ -72,7 +73,7 @@ const SHARED_VARIABLES: Variables<Membership> = {
   ...MOVE_VARIABLES,
   STAMP_OF: perNode(({ facts }) => facts.stamp),
   PAUSE_OF: perNode(({ facts }) => facts.pauseImage),
-  OBJECT_OF: perNode(({ plan }) => JSON.stringify(nodeObject(plan))),
+  OBJECT_OF: perNode(({ plan }) => orderedJson(nodeObject(plan))),
   LOAD_BALANCED: ({ nodes }) =>
     nodes.flatMap(({ plan }) => (plan.role === "worker" || NOT_LOAD_BALANCED in labelsOf(plan) ? [] : plan.name)),
   SIGN_KUBELET_CERTIFICATES: ({ plan }) => plan.cluster.signKubeletCertificates,
