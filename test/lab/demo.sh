@@ -2,7 +2,7 @@
 # npm run demo: the top-level project makes a cluster on lab machines.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
-export INIT_CWD=$PWD LAB_PARTS=${LAB_PARTS-provider}
+export INIT_CWD=$PWD LAB_PARTS=${LAB_PARTS-}
 
 lab() { test/lab/lab.sh "$@"; }
 setting() { jq -rc "$1" <<<"$machines"; }

@@ -4,7 +4,7 @@ set -euo pipefail
 shopt -s inherit_errexit
 
 LAB_SOURCE=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
-for part in settings cache programs roots kinds mirror images network machines emulator faults environment; do
+for part in settings cache programs progress roots kinds mirror images network machines emulator faults environment; do
   # shellcheck source=/dev/null
   source "$LAB_SOURCE/parts/$part.sh"
 done
@@ -27,8 +27,8 @@ USAGE
 
 build() {
   install_host_packages
-  # The images' names are the product's.
-  [[ -d $LAB_SOURCE/../../dist ]] || (cd "$LAB_SOURCE/../.." && npm ci --no-audit --no-fund)
+  build_programs
+  install_product
   build_tools
   build_mirror
   root_for plain >/dev/null

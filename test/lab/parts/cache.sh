@@ -3,18 +3,21 @@
 
 digest() { sha256sum | cut -c1-12; }
 
-# cached NAME BUILDER ARGUMENT... prints the folder that `BUILDER FOLDER ARGUMENT...` filled.
+# cache_folder NAME BUILDER ARGUMENT... prints where that result is, or will be.
 # The key is the builder's text and its arguments, so pass other cached folders as arguments.
+cache_folder() { echo "$CACHE/$1-$({ declare -f "$2" && echo "${@:3}"; } | digest)"; }
+
+# cached NAME BUILDER ARGUMENT... prints the folder that `BUILDER FOLDER ARGUMENT...` filled.
 cached() {
   local name=$1 builder=$2 folder
+  folder=$(cache_folder "$@")
   shift 2
-  folder=$CACHE/$name-$({ declare -f "$builder" && echo "$@"; } | digest)
   if [[ ! -d $folder ]]; then
     mkdir -p "$CACHE"
     (
       flock 9
       [[ ! -d $folder ]] || exit 0
-      say "building $name"
+      say "${PROGRESS:-}building $name"
       rm -rf "$folder.part"
       mkdir "$folder.part"
       "$builder" "$folder.part" "$@" >&2

@@ -1,18 +1,19 @@
 # shellcheck shell=bash
 # Upstream's programs, built from the Go modules that programs/ names.
 
-# program NAME prints the folder that holds its executables.
+# program NAME prints the folder that holds its executables. `program NAME cache_folder` does not build them.
 program() {
-  local sources
+  local sources way=${2:-cached}
   [[ -d $LAB_SOURCE/programs/$1 ]] || die "there is no Go module for $1 in $LAB_SOURCE/programs"
   sources=$(cd "$LAB_SOURCE/programs/$1" && find . -type f -print0 | LC_ALL=C sort -z | xargs -0 cat | digest)
-  if [[ $1 == runc ]]; then cached runc build_runc "$sources"; else cached "$1" go_build "$1" "$sources"; fi
+  if [[ $1 == runc ]]; then "$way" runc build_runc "$sources"; else "$way" "$1" go_build "$1" "$sources"; fi
 }
 
-# Static and with seccomp, as upstream releases it.
+# Static and with seccomp, as upstream releases it. With the compiler's flags of `go_build`, the two share Go's library.
 build_runc() {
   cd "$LAB_SOURCE/programs/runc" || return
-  CGO_ENABLED=1 go build -trimpath -tags seccomp,netgo,osusergo -ldflags "-s -w -linkmode external -extldflags -static" -o "$1/" tool
+  GOGC=400 CGO_ENABLED=1 go build -trimpath -gcflags=all=-dwarf=false -tags seccomp,netgo,osusergo \
+    -ldflags "-s -w -linkmode external -extldflags -static" -o "$1/" tool
 }
 
 # Builds the module's tools. Two files beside go.mod can add to that: `ldflags`, and `toolchain` for a newer Go.

@@ -26,6 +26,9 @@ UPSTREAM_HOSTS=(dl.k8s.io github.com artifacts.k8s.io registry.k8s.io ghcr.io re
 
 OLDER=1.36.8
 NEWER=1.37.3
+# The versions of etcd that their kubeadm names.
+OLDER_ETCD=etcd-3.6.8
+NEWER_ETCD=etcd-3.7.0
 # One release of each minor that the package supports. The first comes from conda-forge.
 EVERY_MINOR=(1.34.3 1.35.12 "$OLDER" "$NEWER" 1.38.0-rc.0)
 
