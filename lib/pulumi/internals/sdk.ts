@@ -38,16 +38,16 @@ export function detachedPromise<T>(work: Promise<T>): Promise<T> {
 }
 
 /**
- * Makes a resource without the stack traces that the SDK takes for every property, which serve only to debug its own
- * promises and cost a third of a large program's time. The resource's source position is taken regardless.
+ * Makes a resource without the stack traces that the SDK takes. Those for every property serve only to debug its own
+ * promises, and cost a third of a large program's time. The one for the resource would take 2 KB of state.
  */
 export function withoutStackTraces<T>(make: () => T): T {
-  const limit = Error.stackTraceLimit;
-  Error.stackTraceLimit = 0;
+  const { stackTraceLimit, prepareStackTrace } = Error;
+  Object.assign(Error, { stackTraceLimit: 0, prepareStackTrace: () => "" });
   try {
     return make();
   } finally {
-    Error.stackTraceLimit = limit;
+    Object.assign(Error, { stackTraceLimit, prepareStackTrace });
   }
 }
 
