@@ -129,6 +129,7 @@ prove_network() {
   done
   ((${#nodes[@]})) || return 0
   say "proving the pod network and cluster DNS on ${nodes[*]:0:5}${nodes[5]:+ and more}"
+  let_pod_network_start "${nodes[@]}"
   UNDO=remove_probes
   run_probes "$(choose_witness "${nodes[@]}")" "${nodes[@]}"
   UNDO=true

@@ -9,6 +9,18 @@ read_daemons() { DAEMONS=$(kube get daemonsets -n kube-system -l "$DAEMON_SELECT
 
 cluster_has_our_pod_network() { has "$FLANNEL_DAEMON" "$DAEMONS"; }
 
+flannel_is_up_on() {
+  local name states
+  states=$(kube get nodes -o 'jsonpath={range .items[*]}{.metadata.name}/{.status.conditions[?(@.type=="NetworkUnavailable")].status} {end}') || return
+  for name in "$@"; do has "$name/False" "$states" || return; done
+}
+
+# A new node is Ready a moment before flannel can give its pods addresses. The kubelet would try a pod that starts in that
+# moment again only after 10 to 15 s. This merely saves that time, so it does not fail.
+let_pod_network_start() {
+  if cluster_has_our_pod_network; then within 10 flannel_is_up_on "$@" || true; fi
+}
+
 # why_pods_cannot_meet ADDRESS ADDRESS prints the likely cause. The oldest settings of flannel do not name the port.
 why_pods_cannot_meet() {
   local settings port=8472

@@ -37,6 +37,16 @@ describe("a network that works", () => {
     expect(reports).toEqual([]);
   });
 
+  it("starts its pods once flannel is up on a new node", () => {
+    const late = "node w1 network_unavailable=; sleep() { did wait; node w1 network_unavailable=False; }";
+    expect(prove("w1", late).calls.slice(0, 2)).toEqual(["wait", "start w1 cp1"]);
+    expect(prove("w1", late, "DAEMONS=kube-proxy").calls[0]).toBe("start w1 cp1");
+  });
+
+  it("is proved also where flannel does not say that it is up", () => {
+    expect(prove("w1", "node w1 network_unavailable=").asked).toHaveLength(2);
+  });
+
   it("needs no witness that is down or cordoned", () => {
     expect(prove("w1", "node cp1 ready=Unknown; node w2 cordoned=true").calls[0]).toBe("start w1 w3");
   });

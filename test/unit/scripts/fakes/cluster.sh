@@ -41,7 +41,7 @@ entry() {
 # node NAME [KEY=VALUE...] makes or changes a Node. It is a file, so that a subshell can change it too.
 node() {
   [[ -f $API/nodes/$1 ]] ||
-    echo "local ready=True cordoned= note= version=1.36.8 provider= message= ranges= endpoint= finalizers= address=$(address_of "$1")" >"$API/nodes/$1"
+    echo "local ready=True network_unavailable=False cordoned= note= version=1.36.8 provider= message= ranges= endpoint= finalizers= address=$(address_of "$1")" >"$API/nodes/$1"
   echo "local _ $(printf '%q ' _ "${@:2}")" >>"$API/nodes/$1"
 }
 
@@ -59,6 +59,7 @@ members() {
 print_node() {
   source "$API/nodes/$1"
   case $2 in
+    *NetworkUnavailable*) printf '%s ' "$1/$network_unavailable" ;;
     *podCIDRs*) echo "$1|$ranges|$endpoint|$finalizers" ;;
     *'range .items'*) printf '%s\t%s\t%s\n' "$1|uid|2026-01-01T00:00:00Z|$cordoned|$note|$ready|2026-01-01T00:00:00Z|v$version|$address|" "$provider" "$message" ;;
     *pulumi-kubeadm/endpoint*) echo "$endpoint" ;;
