@@ -18,6 +18,7 @@ export function channelOf(address: string): { group: string; routerId: number } 
 }
 
 // All nodes have one priority, so the address stays where it is until its holder fails or is cordoned.
+// Two may then take it at once. The one that yields sends a last advert, at which the other corrects the neighbours' ARP caches.
 // An API server fails /readyz for 5 s before it stops, which is time for three checks.
 function configuration(address: string): string {
   const { group, routerId } = channelOf(address);
@@ -26,6 +27,7 @@ function configuration(address: string): string {
   vrrp_mcast_group4 ${group}
   vrrp_priority -20
   vrrp_garp_master_refresh 30
+  vrrp_higher_prio_send_advert true
   script_user root
   enable_script_security
   max_auto_priority -1
