@@ -15,6 +15,11 @@ export function ownFlannel(apiHost, apiPort) {
   return JSON.parse(JSON.stringify(objects).replaceAll("pulumi-kubeadm-flannel", "kube-flannel"));
 }
 
+function flannelImages() {
+  const { spec } = ownFlannel("api", 6443).find(({ kind }) => kind === "DaemonSet").spec.template;
+  return [...new Set([...spec.initContainers, ...spec.containers].map(({ image }) => image))];
+}
+
 export function byHand(lab, run) {
   const [version] = lab.versions;
   const arch = process.arch === "x64" ? "amd64" : "arm64";
@@ -26,8 +31,23 @@ export function byHand(lab, run) {
   ];
   const script = (file) =>
     [...variables.map(([name, value]) => `${name}=${quote(value)}`), readFileSync(join(__dirname, file))].join("\n");
+  const pullImages = (machine, { isMember, of = version }) =>
+    run(
+      machine,
+      `set -eo pipefail
+       { kubeadm config images list --kubernetes-version ${of} | grep -E '${isMember ? "." : "pause|kube-proxy"}'; echo ${flannelImages().join(" ")}; } |
+         xargs -n1 -P0 crictl -r unix:///run/containerd/containerd.sock pull`,
+    );
   return {
     prepare: (machine) => run(machine, script("host.sh")),
+    /** For the benchmark. Without its address, kubeadm and the kubelet keep asking DNS for the node's name, and wait 5 s each time. */
+    prepareWithAddress(machine) {
+      const address = lab.hosts[machine];
+      const named = `echo ${address} ${machine} >>/etc/hosts; echo KUBELET_EXTRA_ARGS=--node-ip=${address} >/etc/default/kubelet`;
+      return run(machine, `${named}\n${script("host.sh")}`);
+    },
+    /** Side by side, and before they are needed, which kubeadm and the kubelet do not do. */
+    pullImages,
     /** In place of `prepare`, on a machine of the kind "sparse". */
     installPackages: (machine) => run(machine, script("packages.sh")),
     /** Returns the command that joins a worker, and with --upload-certs the key for a control-plane node. */
@@ -59,5 +79,26 @@ export function byHand(lab, run) {
       return { join, certificateKey: /--certificate-key (\w+)/.exec(printed)?.[1] };
     },
     join: (machine, command) => run(machine, `${command} --node-name ${machine} ${WAIVED}`),
+    /** All nodes download first, side by side. Then each is upgraded, drained, restarted and awaited in turn. */
+    async upgrade(to, members, workers) {
+      const url = (name) => releases.find((release) => release.name === name).url.replace(version, to);
+      const download = async (machine) => {
+        const files = ["kubeadm", "kubelet", "kubectl"].map((name) => `-o ${name} ${url(name)}`).join(" ");
+        await run(
+          machine,
+          `cd /root && curl -fsSLZ ${files} && chmod +x kube{adm,let,ctl} && mv kubeadm /usr/local/bin/`,
+        );
+        await pullImages(machine, { isMember: members.includes(machine), of: to });
+      };
+      const downloaded = new Map([...members, ...workers].map((machine) => [machine, download(machine)]));
+      for (const [machine, done] of downloaded) {
+        await done;
+        await run(machine, `kubeadm upgrade ${machine === members[0] ? `apply v${to} --yes` : "node"} ${WAIVED}`);
+        await run(members[0], `${KUBECTL} drain ${machine} --ignore-daemonsets --delete-emptydir-data`);
+        await run(machine, "mv /root/kube{let,ctl} /usr/local/bin/ && systemctl restart kubelet");
+        const isBack = `--for=jsonpath={.status.nodeInfo.kubeletVersion}=v${to} --for=condition=Ready --timeout=300s`;
+        await run(members[0], `${KUBECTL} wait node ${machine} ${isBack} && ${KUBECTL} uncordon ${machine}`);
+      }
+    },
   };
 }

@@ -9,11 +9,12 @@ echo 'net.ipv4.ip_forward = 1' >/etc/sysctl.d/k8s.conf
 sysctl -qw net.ipv4.ip_forward=1
 
 mkdir -p /opt/cni/bin /etc/containerd /usr/local/lib/systemd/system/kubelet.service.d
-curl -fsSL "$CONTAINERD" | tar -xzC /usr/local
-curl -fsSL "$CNIPLUGINS" | tar -xzC /opt/cni/bin
-curl -fsSL "$CRICTL" | tar -xzC /usr/local/bin
 cd /usr/local/bin
-curl -fsSL -o runc "$RUNC" -o kubeadm "$KUBEADM" -o kubelet "$KUBELET" -o kubectl "$KUBECTL"
+curl -fsSL "$CONTAINERD" | tar -xzC /usr/local &
+curl -fsSL "$CNIPLUGINS" | tar -xzC /opt/cni/bin &
+curl -fsSL "$CRICTL" | tar -xz &
+curl -fsSLZ -o runc "$RUNC" -o kubeadm "$KUBEADM" -o kubelet "$KUBELET" -o kubectl "$KUBECTL"
+wait
 chmod +x runc kubeadm kubelet kubectl
 
 cat >/etc/containerd/config.toml <<TOML
