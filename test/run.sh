@@ -7,7 +7,7 @@ cd "$(dirname "$0")/.."
 QUICK=(layouts create single rescue release)
 # The parts of test:long. Its scenarios that are not named here are the part "features".
 declare -A PARTS=(
-  [faults]="interruptions flags undo cutoffs chaos field recovery"
+  [faults]="interruptions flags undo cutoffs new-kubelet chaos field recovery"
   [platforms]="conformance hosts packages minors tools languages"
   [bare-metal]="bare-metal one-address policies"
   [keys]="rotation hardened offsite"

@@ -85,10 +85,11 @@ describe("an upgrade of three control-plane nodes and two workers to the next mi
     expect(items.slice(3).map(({ status }) => status.capacity.pods)).toEqual(["77", "77"]);
   });
 
-  test("failed no request to the Service, and left no gap in the API over 2 s", async () => {
+  test("failed no request to the Service or to the API", async () => {
     const [web, api] = [await probed("web"), await probed("api")];
     expect(web.asked).toBeGreaterThan(300);
     expect(web.failed).toBe(0);
+    expect(api.failed).toBe(0);
     expect(api.gapSeconds).toBeLessThanOrEqual(2);
   });
 

@@ -6,7 +6,7 @@ const WORKER_ONLY = ["membership/nodes", "membership/availability", "steps/conve
 const CONTROL_PLANE_ONLY = [
   ...["etcd/members", "etcd/own-member", "etcd/defragment"],
   ...["backups/backup", "backups/bucket", "backups/proof"],
-  ...["static-pods/manifests", "static-pods/restarts", "static-pods/stored-data"],
+  ...["static-pods/manifests", "static-pods/restarts", "static-pods/new-kubelet", "static-pods/stored-data"],
   ...["certificates/control-plane", "certificates/kubelet-serving"],
   ...["keys/authority", "keys/bundles", "keys/installation", "steps/keys/on-member"],
   ...["steps/prepare/first-aid", "steps/init/init", "steps/converge/upgrade"],

@@ -168,6 +168,16 @@ roll_back_static_pods() {
   die "$failed $failure with its new settings. $outcome"
 }
 
+hand_over_etcd() {
+  read_members || return 0
+  count_other_voters "$NODE_IP" etcd_is_down
+  ((${#HEALTHY_OTHERS[@]} == 0)) || hand_over_leadership "$NODE_IP" "${HEALTHY_OTHERS[0]}"
+}
+
+require_stopped() {
+  stop_static_pods "$@" || die "the kubelet did not stop $* within $(scaled 120) s. See journalctl -u kubelet, and run pulumi up again."
+}
+
 # restart_static_pods FOLDER restarts the pending pods with the manifests in that folder.
 restart_static_pods() {
   local pods pod
@@ -179,11 +189,8 @@ restart_static_pods() {
     [[ -f $STATE/previous/$pod.yaml || ! -f $MANIFESTS/$pod.yaml ]] || write_file "$STATE/previous/$pod.yaml" 600 <"$MANIFESTS/$pod.yaml"
   done
   say "restarting ${pods[*]}"
-  if is_pending etcd && read_members; then
-    count_other_voters "$NODE_IP" etcd_is_down
-    ((${#HEALTHY_OTHERS[@]} == 0)) || hand_over_leadership "$NODE_IP" "${HEALTHY_OTHERS[0]}"
-  fi
-  stop_static_pods "${pods[@]}" || die "the kubelet did not stop ${pods[*]} within $(scaled 120) s. See journalctl -u kubelet, and run pulumi up again."
+  if is_pending etcd; then hand_over_etcd; fi
+  require_stopped "${pods[@]}"
   start_static_pods "$1" "${pods[@]}" && await_ready_to_kubelet "${pods[@]}" || roll_back_static_pods "${pods[@]}"
   forget_restart
 }

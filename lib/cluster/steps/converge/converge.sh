@@ -16,17 +16,25 @@ pods_would_suffer() {
 node_will_be_disturbed() { pods_would_suffer || differs containerd || differs kubelet; }
 was_installed_from_this_stage() { [[ $(cat "$STATE/installed") == "$STAMP" ]]; }
 
-upgrade_kubelet() {
-  if kubelet_upgrade_is_due; then
-    set_pending kubelet-upgrade
-    say "upgrading the kubelet to $KUBELET_VERSION"
-    run_upgrade node --skip-phases=preflight,control-plane,addon
-  fi
+replace_kubelet() {
   if resource_policy_moves; then
     systemctl stop kubelet
     rm -f "$KUBELET_ROOT"/{cpu,memory}_manager_state
   fi
   update_kubelet
+}
+
+# The pending file holds the version once kubeadm has done its part, after which the new kubelet needs no API to start.
+kubeadm_has_prepared_kubelet() { [[ $(cat "$STATE/pending/kubelet-upgrade" 2>/dev/null) == "$KUBELET_VERSION" ]]; }
+
+upgrade_kubelet() {
+  if kubelet_upgrade_is_due; then
+    set_pending kubelet-upgrade
+    say "upgrading the kubelet to $KUBELET_VERSION"
+    run_upgrade node --skip-phases=preflight,control-plane,addon
+    write_file "$STATE/pending/kubelet-upgrade" 600 <<<"$KUBELET_VERSION"
+  fi
+  role_replace_kubelet
   clear_pending kubelet-upgrade
 }
 

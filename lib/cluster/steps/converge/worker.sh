@@ -19,4 +19,6 @@ role_update() {
   update_group kubeadm true
 }
 
+role_replace_kubelet() { replace_kubelet; }
+
 role_await_health() { :; }
