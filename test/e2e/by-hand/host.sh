@@ -10,11 +10,15 @@ sysctl -qw net.ipv4.ip_forward=1
 
 mkdir -p /opt/cni/bin /etc/containerd /usr/local/lib/systemd/system/kubelet.service.d
 cd /usr/local/bin
+downloads=()
 curl -fsSL "$CONTAINERD" | tar -xzC /usr/local &
+downloads+=($!)
 curl -fsSL "$CNIPLUGINS" | tar -xzC /opt/cni/bin &
+downloads+=($!)
 curl -fsSL "$CRICTL" | tar -xz &
+downloads+=($!)
 curl -fsSLZ -o runc "$RUNC" -o kubeadm "$KUBEADM" -o kubelet "$KUBELET" -o kubectl "$KUBECTL"
-wait
+for download in "${downloads[@]}"; do wait "$download"; done
 chmod +x runc kubeadm kubelet kubectl
 
 cat >/etc/containerd/config.toml <<TOML
