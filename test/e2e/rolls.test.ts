@@ -1,7 +1,7 @@
 import { X509Certificate } from "node:crypto";
 import { createInterface } from "node:readline";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { allReady, budget, deploy, readiness, traces, webServer } from "./harness/cluster";
+import { allReady, budget, deploy, podsOn, readiness, traces, webServer } from "./harness/cluster";
 import { startLab } from "./harness/lab";
 import { createStack } from "./harness/stack";
 
@@ -10,7 +10,7 @@ const MIN_READY_SECONDS = 15;
 
 describe("one control-plane node, and four workers of which two may be unavailable", () => {
   let lab, stack, controlPlane, pool;
-  const write = () => stack.write({ controlPlane, pools: { general: pool } });
+  const write = (edits = {}) => stack.write({ controlPlane: { ...controlPlane, ...edits }, pools: { general: pool } });
   const onWorkers = (command) => Promise.all(WORKERS.map((worker) => lab.ssh(worker, command)));
   const cordoned = async () =>
     (await stack.get("nodes")).items.filter(({ spec }) => spec.unschedulable).map(({ metadata }) => metadata.name);
@@ -112,17 +112,34 @@ describe("one control-plane node, and four workers of which two may be unavailab
     expect(await readiness(stack)).toEqual(allReady("cp1", "w1", "w4"));
   });
 
+  test.each([
+    ["etcd", "experimental-corrupt-check-time", "240m", "not defined: -experimental-corrupt-check-time"],
+    ["apiServer", "no-such-flag", "1", "unknown flag: --no-such-flag"],
+    ["scheduler", "feature-gates", "LongGone=true", "unrecognized feature gate: LongGone"],
+  ])("restart nothing for an upgrade whose %s does not know a setting", async (pod, name, value, cause) => {
+    const before = await podsOn(lab, ["cp1"]);
+    const upgraded = { version: lab.versions[1], [pod]: { extraArgs: [{ name, value }] } };
+    expect(await write(upgraded).fails()).toContain(`${cause}. Remove or replace that in its extraArgs`);
+    expect([await podsOn(lab, ["cp1"]), await cordoned()]).toEqual([before, []]);
+  });
+
+  test("name the flag that keeps etcd from starting, and not its usage", async () => {
+    const printed = await write({ etcd: { extraArgs: [{ name: "snapshot-count", value: "many" }] } }).fails();
+    expect(printed).toContain('invalid value "many" for flag -snapshot-count');
+    expect(printed).toContain("The change was rolled back on this node");
+  });
+
   test("stay at the old version when an upgrade's API server does not start, and upgrade once that is mended", async () => {
     const [older, newer] = lab.versions;
-    Object.assign(controlPlane, { version: newer, apiServer: { extraArgs: [{ name: "no-such-flag", value: "1" }] } });
+    Object.assign(controlPlane, { version: newer, apiServer: { extraArgs: [{ name: "event-ttl", value: "soon" }] } });
     const printed = await write().fails();
-    expect(printed).toContain("unknown flag: --no-such-flag");
+    expect(printed).toContain('invalid argument "soon" for "--event-ttl"');
     expect(printed).toContain("The change was rolled back on this node");
     const apiVersion = async () => JSON.parse(await stack.kubectl("get", "--raw", "/version")).gitVersion.slice(1);
     expect([await apiVersion(), await kubeletVersion(), await cordoned()]).toEqual([older, older, []]);
 
     delete controlPlane.apiServer;
-    await write().up();
+    expect(await write().up()).not.toContain("could not try the flags");
     expect([await apiVersion(), await kubeletVersion(), await cordoned()]).toEqual([newer, newer, []]);
     expect(await stack.cli("status")).toMatchObject({ status: 0 });
   });

@@ -16,10 +16,17 @@ control_plane_is_healthy() {
   for pod in "${STATIC_PODS[@]}"; do static_pod_is_healthy "$pod" || return; done
 }
 
+# After a bad flag etcd prints its whole usage, which would push the cause out of the log's last lines.
+show_container_log() {
+  local log
+  log=$(crictl logs --tail 1000 "$1" 2>&1) || true
+  grep -E '^(flag provided but not defined:|invalid (boolean )?value) ' <<<"$log" || tail -n 12 <<<"$log"
+}
+
 show_static_pod_log() {
   local id
   id=$(containers_of "$1" --all --latest) || return 0
-  if [[ -n $id ]]; then crictl logs --tail 12 "$id" 2>&1 || true; else show_journal kubelet; fi
+  if [[ -n $id ]]; then show_container_log "$id"; else show_journal kubelet; fi
 }
 
 has_stopped() {
