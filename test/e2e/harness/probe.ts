@@ -30,8 +30,13 @@ export async function startProbe(stack, node, seconds, questions) {
   });
 
   return async (question) => {
-    const lines = (await stack.kubectl("logs", "daemonset/probe")).split("\n").map((line) => line.split(" "));
-    const answers = lines.filter(([name]) => name === question).map((line) => line.slice(1));
+    const lines = (await stack.kubectl("logs", "--timestamps", "daemonset/probe")).split("\n");
+    const errors = lines.filter((line) => line.includes(" curl: ")).slice(-30);
+    if (errors.length > 0) console.log(["The probe's last errors, for all of its questions:", ...errors].join("\n"));
+    const answers = lines
+      .map((line) => line.split(" ").slice(1))
+      .filter(([name]) => name === question)
+      .map((words) => words.slice(1));
     return summarize(`The probe's ${question} requests`, answers);
   };
 }
