@@ -2,7 +2,7 @@
 # npm run demo: the top-level project makes a cluster on lab machines.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
-export INIT_CWD=$PWD LAB_PARTS=${LAB_PARTS-}
+export INIT_CWD=$PWD LAB_PARTS=${LAB_PARTS-} LAB_UNOPTIMIZED=${LAB_UNOPTIMIZED-1}
 
 lab() { test/lab/lab.sh "$@"; }
 setting() { jq -rc "$1" <<<"$machines"; }
@@ -29,9 +29,10 @@ lab run kubectl --kubeconfig "$kubeconfig" get nodes
 
 cat <<NEXT
 
-The cluster is running. To go on:
+The cluster is running. To see its pods:
   npm run -s lab -- run kubectl --kubeconfig $kubeconfig get pods -A
-  npm run -s lab -- up w3            boots another machine: add it to workers in Pulumi.demo.yaml
+To add a worker, boot a machine, put its address under workers in Pulumi.demo.yaml, and run Pulumi again:
+  LAB_PARTS="$LAB_PARTS" LAB_UNOPTIMIZED=$LAB_UNOPTIMIZED npm run -s lab -- up w3
   npm run -s lab -- run pulumi up
 To clean up:
   npm run -s lab -- down && rm Pulumi.demo.yaml

@@ -6,7 +6,13 @@ program() {
   local sources way=${2:-cached}
   [[ -d $LAB_SOURCE/programs/$1 ]] || die "there is no Go module for $1 in $LAB_SOURCE/programs"
   sources=$(cd "$LAB_SOURCE/programs/$1" && find . -type f -print0 | LC_ALL=C sort -z | xargs -0 cat | digest)
-  if [[ $1 == runc ]]; then "$way" runc build_runc "$sources"; else "$way" "$1" go_build "$1" "$sources"; fi
+  if [[ $1 == runc ]]; then
+    "$way" runc build_runc "$sources"
+  elif [[ -n $LAB_UNOPTIMIZED && ! -d $(cache_folder "$1" go_build "$1" "$sources") ]]; then
+    "$way" "$1" go_build "$1" "$sources" unoptimized
+  else
+    "$way" "$1" go_build "$1" "$sources"
+  fi
 }
 
 # Static and with seccomp, as upstream releases it. With the compiler's flags of `go_build`, the two share Go's library.
@@ -16,6 +22,7 @@ build_runc() {
     -ldflags "-s -w -linkmode external -extldflags -static" -o "$1/" tool
 }
 
+# go_build OUT NAME DIGEST [unoptimized]
 # Builds the module's tools. Two files beside go.mod can add to that: `ldflags`, and `toolchain` for a newer Go.
 go_build() {
   local out=$1 stamps="" compiler=-dwarf=false flags
@@ -28,6 +35,8 @@ go_build() {
   [[ ! -f ldflags ]] || stamps=$(tr '\n' ' ' <ldflags)
   [[ ! -f toolchain ]] || export "GOTOOLCHAIN=$(<toolchain)"
   flags=(-trimpath -gcflags="all=$compiler" -tags "no_btrfs,no_devmapper,no_zfs" -ldflags "-s -w $stamps")
+  # Go's own library does the cryptography, and so is optimized even then.
+  [[ ${4:-} != unoptimized ]] || flags+=(-gcflags="all=-dwarf=false -N -l" -gcflags=std=-dwarf=false)
   go build "${flags[@]}" -o "$out/" tool
   # Kubernetes' end-to-end tests are a Go test, and their images take some files from its source.
   if [[ $2 == e2e ]]; then

@@ -5,6 +5,8 @@
 LAB_NAME=${LAB_NAME:-default}
 # The optional parts to build.
 LAB_PARTS=${LAB_PARTS-provider newer ecr ingress add-ons}
+# With 1, programs that are not in the cache yet are compiled without optimizations, which is quicker.
+LAB_UNOPTIMIZED=${LAB_UNOPTIMIZED:-}
 # Which of the Pulumi CLIs in programs/ to use.
 LAB_PULUMI=${LAB_PULUMI:-3.248.0}
 # With 1, each new machine gets a disk of its own in memory, which can be filled.
