@@ -2,6 +2,7 @@
 # Upstream's programs, built from the Go modules that programs/ names.
 
 # program NAME prints the folder that holds its executables. `program NAME cache_folder` does not build them.
+# With LAB_UNOPTIMIZED, an optimized build that is already in the cache is used all the same.
 program() {
   local sources way=${2:-cached}
   [[ -d $LAB_SOURCE/programs/$1 ]] || die "there is no Go module for $1 in $LAB_SOURCE/programs"
@@ -35,7 +36,7 @@ go_build() {
   [[ ! -f ldflags ]] || stamps=$(tr '\n' ' ' <ldflags)
   [[ ! -f toolchain ]] || export "GOTOOLCHAIN=$(<toolchain)"
   flags=(-trimpath -gcflags="all=$compiler" -tags "no_btrfs,no_devmapper,no_zfs" -ldflags "-s -w $stamps")
-  # Go's own library does the cryptography, and so is optimized even then.
+  # An unoptimized build still optimizes Go's own library, which does the cryptography.
   [[ ${4:-} != unoptimized ]] || flags+=(-gcflags="all=-dwarf=false -N -l" -gcflags=std=-dwarf=false)
   go build "${flags[@]}" -o "$out/" tool
   # Kubernetes' end-to-end tests are a Go test, and their images take some files from its source.
