@@ -39,8 +39,8 @@ const CLUSTER_ACTIONS: Partial<Record<Effect, string>> = {
   daemonsEndpoint:
     "point kube-proxy and our daemons at the new endpoint once every node has it; keep the old one until then",
   podsIPv6: "give new pods IPv6 addresses once every node has a range",
-  secrets: "take a backup, and encrypt every Secret with a new key",
   signers: "take a backup, and sign with new keys, which each pool follows in its next run",
+  secrets: "take a backup, and encrypt every Secret with a new key",
   distrust: "stop trusting the keys that were replaced, and all that they signed",
 };
 

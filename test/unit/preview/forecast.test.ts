@@ -65,6 +65,15 @@ describe("the plan", () => {
     ]);
   });
 
+  it("of a rotation names its steps in the order in which they are taken", () => {
+    const rotate = { encryptionKey: "leak", serviceAccountKey: "leak" };
+    expect(planFor(component(MEMBERS, { plane: { rotate } }), applied(component(MEMBERS)))).toEqual([
+      expect.stringMatching(/^cp1, cp2, cp3: restart /),
+      expect.stringMatching(/^the cluster: .*sign with new keys/),
+      expect.stringMatching(/^the cluster: .*encrypt every Secret/),
+    ]);
+  });
+
   // biome-ignore format: an edit to a line
   it.each([
     ["no edit", pool(), []],
