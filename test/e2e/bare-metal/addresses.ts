@@ -55,10 +55,12 @@ export function addresses(site) {
 
     Object.assign(site.pool, { maintenance: { revision: "1" }, minReadySeconds: 20 });
     await site.write().up();
-    // A request that is under way as the address moves is lost.
-    expect((await stop()).failed).toBeLessThanOrEqual(3);
+    const { failed } = await stop();
+    // The later tests need the client, which the drains removed, whether or not this one passes.
     delete site.pool.minReadySeconds;
     await site.deployClient();
+    // A request that is under way as the address moves is lost.
+    expect(failed).toBeLessThanOrEqual(3);
   });
 
   test("notices a node that does not hear the holder, in `status` and when keepalived starts there", async () => {
