@@ -39,8 +39,8 @@ const CLUSTER_ACTIONS: Partial<Record<Effect, string>> = {
   daemonsEndpoint:
     "point kube-proxy and our daemons at the new endpoint once every node has it; keep the old one until then",
   podsIPv6: "give new pods IPv6 addresses once every node has a range",
-  signers: "take a backup, and sign with new keys, which each pool follows in its next run",
-  secrets: "take a backup, and encrypt every Secret with a new key",
+  signers: "sign with new keys, which each pool follows in its next run",
+  secrets: "encrypt every Secret with a new key",
   distrust: "stop trusting the keys that were replaced, and all that they signed",
 };
 
@@ -103,6 +103,15 @@ function actionsOf(causes: Causes, { upgrade, maintenance }: Record<"upgrade" | 
   ];
 }
 
+const may = (action: string): string => `may ${action}`;
+
+/** One backup comes before all of a run's new keys. */
+function backupAction(certain: Causes, possible: Causes): string[] {
+  const hasNewKeys = (causes: Causes): boolean => causes.has("signers") || causes.has("secrets");
+  if (hasNewKeys(certain)) return ["take a backup"];
+  return hasNewKeys(possible) ? [may("take a backup")] : [];
+}
+
 /** Parts of `next` may be UNKNOWN. */
 export function forecastMember(last: NodePlan, next: NodePlan): MemberForecast {
   const { certain, possible } = causesOf(last, next);
@@ -110,13 +119,16 @@ export function forecastMember(last: NodePlan, next: NodePlan): MemberForecast {
   const maintenance = `run maintenance${assumed.args.maintenance?.reboot ? " and reboot" : ""}`;
   const upgrade = `drain and upgrade ${kubeletVersion(last)} to ${kubeletVersion(assumed)}`;
   if (certain.has("upgrade")) for (const effect of Object.keys(RESTARTED)) possible.delete(effect as Effect);
-  const may = (action: string): string => `may ${action}`;
   return {
     actions: [
       ...actionsOf(certain, { upgrade, maintenance }),
       ...actionsOf(possible, { upgrade: "drain and upgrade (version is not known yet)", maintenance }).map(may),
     ],
-    clusterActions: [...listedActions(CLUSTER_ACTIONS, certain), ...listedActions(CLUSTER_ACTIONS, possible).map(may)],
+    clusterActions: [
+      ...backupAction(certain, possible),
+      ...listedActions(CLUSTER_ACTIONS, certain),
+      ...listedActions(CLUSTER_ACTIONS, possible).map(may),
+    ],
     takesTurn: [...certain.keys()].some((effect) => effect === "drain" || effect in RESTARTED),
   };
 }

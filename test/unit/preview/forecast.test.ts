@@ -69,9 +69,15 @@ describe("the plan", () => {
     const rotate = { encryptionKey: "leak", serviceAccountKey: "leak" };
     expect(planFor(component(MEMBERS, { plane: { rotate } }), applied(component(MEMBERS)))).toEqual([
       expect.stringMatching(/^cp1, cp2, cp3: restart /),
-      expect.stringMatching(/^the cluster: .*sign with new keys/),
-      expect.stringMatching(/^the cluster: .*encrypt every Secret/),
+      "the cluster: take a backup",
+      expect.stringMatching(/^the cluster: sign with new keys/),
+      expect.stringMatching(/^the cluster: encrypt every Secret/),
     ]);
+  });
+
+  it.each(["encryptionKey", "serviceAccountKey", "certificateAuthority"])("of a new %s names one backup", (key) => {
+    const plan = planFor(component(MEMBERS, { plane: { rotate: { [key]: "leak" } } }), applied(component(MEMBERS)));
+    expect(plan.filter((line) => line.includes("backup"))).toEqual(["the cluster: take a backup"]);
   });
 
   // biome-ignore format: an edit to a line
