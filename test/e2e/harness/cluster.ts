@@ -91,9 +91,11 @@ export async function deploy(stack, ...items) {
 export function traces(lab, machine) {
   const paths =
     "/etc/kubernetes /var/lib/etcd /var/lib/kubelet /var/lib/containerd/* /{etc,opt,var/lib}/pulumi-kubeadm /usr/local/bin/* /root/.kube /opt/cni/bin/* /etc/cni/net.d/*";
+  // The kernel's shared workers keep the name of their last job, such as kworker/1:1-wg-crypt-flannel-wg, after its link is gone.
+  const processes = "pgrep -l 'kube|etcd|containerd|haproxy|flannel|pause' | grep -vE ' kworker/u?[0-9]+:'";
   return lab.ssh(
     machine,
-    `ls -d ${paths} 2>/dev/null; pgrep -l 'kube|etcd|containerd|haproxy|flannel|pause'; iptables-save | grep -E 'KUBE-|FLANNEL-'; ip -o link | grep -E 'cni0|flannel'; true`,
+    `ls -d ${paths} 2>/dev/null; ${processes}; iptables-save | grep -E 'KUBE-|FLANNEL-'; ip -o link | grep -E 'cni0|flannel'; true`,
   );
 }
 
