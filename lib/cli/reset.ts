@@ -1,5 +1,6 @@
 // `pulumi-kubeadm reset`: wipes machines that a run could not.
 
+import { randomUUID } from "node:crypto";
 import type { Command } from "commander";
 import type { KeptScripts } from "../cluster/shell/program";
 import { keptScripts } from "../cluster/shell/scripts";
@@ -53,6 +54,12 @@ function describe(report: MachineResult): string {
   return `${host}: ${role} ${name} of ${owner}, ${membership}`;
 }
 
+function describeWipe({ result, error }: MachineResult): string {
+  if (result === "wiped") return "wiped";
+  if (result === "blank") return "already wiped";
+  return `not wiped: ${error ?? `it is ${result}`}`;
+}
+
 /** Shows what each machine is, asks, and wipes those that carry our marker. */
 export async function resetMachines(
   targets: Target[],
@@ -67,11 +74,12 @@ export async function resetMachines(
   const marked = machines.filter(({ report }) => isMarked(report));
   const question = `Wipe ${marked.map(({ host }) => host).join(", ")}? Cluster data and keys there are lost for good.`;
   if (marked.length > 0 && (await dialogue.confirm(question))) {
+    const round = randomUUID();
     await onEach(marked, async (machine) => {
-      const answer = await callWipe(machine, remote, { mode: "reset" });
+      const answer = await callWipe(machine, remote, { mode: "reset", round });
       const { result, error } = reportOf(machine.host, answer);
       machine.report = { ...machine.report, result, error };
-      dialogue.say(`${machine.host}: ${result === "wiped" ? "wiped" : `not wiped: ${error ?? `it is ${result}`}`}`);
+      dialogue.say(`${machine.host}: ${describeWipe(machine.report)}`);
     });
   } else if (marked.length > 0) {
     dialogue.say("Nothing was wiped.");

@@ -85,6 +85,26 @@ describe("machines and arguments that are not fit for a cluster", () => {
     expect(await traces(lab, "a")).toBe("");
   });
 
+  test.each(["destroy", "reset"])("are wiped by `%s` when one has many addresses", async (command) => {
+    const aliases = [200, 201, 202, 203, 204, 205].map((last) => `10.77.0.${last}`);
+    await lab.ssh("a", aliases.map((alias) => `ip address replace ${alias}/24 dev eth0`).join("; "));
+    const nodes = Object.fromEntries([lab.hosts.a, ...aliases].map((host, index) => [`twin${index}`, { host }]));
+    expect(await refusal({ nodes })).toContain("are one machine");
+
+    // The machine's lock is held from now until well after the first visit, so that the visits queue for it.
+    const node = "/run/pulumi-kubeadm-node";
+    const hold = `until [ -e ${node}.turn ]; do sleep 1; done; sleep 8`;
+    await lab.ssh("a", `rm -f ${node}.turn; systemd-run flock ${node}.lock sh -c '${hold}'`);
+    if (command === "reset") {
+      const login = ["--user", "ops", "--identity", `${lab.folder}/id`];
+      const { status, output } = await stack.cli("reset", ...aliases, "--yes", ...login);
+      expect([status, output]).toEqual([0, expect.not.stringContaining("not wiped")]);
+      expect(await traces(lab, "a")).toBe("");
+    }
+    await stack.destroy();
+    expect(await traces(lab, "a")).toBe("");
+  });
+
   test("are refused behind an active ufw, until preKubeadmCommands opens it", async () => {
     await lab.ssh("a", "cat >/usr/sbin/ufw; chmod +x /usr/sbin/ufw", {
       input: "#!/bin/sh\necho Status: active; cat /etc/ufw-rules; true",

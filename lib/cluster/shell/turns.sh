@@ -7,15 +7,16 @@ RUN_END_SIGNS=()
 process_field() { sed 's/.*) //' "/proc/$1/stat" | cut -d' ' -f"$2"; }
 
 connection_is_closed() { [[ ! -d /proc/$CONNECTION ]]; }
-later_step_is_waiting() { [[ $(<"$TURN_FILE") != "$TURN" ]]; }
+later_step_is_waiting() { [[ $(tail -n 1 "$TURN_FILE") != "$TURN" ]]; }
 
-# take_turn LOCK asks the step that holds the lock to stop, and waits for it.
+# take_turn LOCK [TURN] asks the step that holds the lock to stop, and waits for it. Steps that name one TURN only wait.
 take_turn() {
   # sshd starts each command in a session of its own, from a process that ends with the connection.
   CONNECTION=$(process_field "$(process_field $$ 4)" 2) || CONNECTION=self
-  TURN=$(random_hex 8)
+  TURN=${2:-$(random_hex 8)}
   TURN_FILE=/run/pulumi-kubeadm-$1.turn
-  echo "$TURN" >"$TURN_FILE"
+  # The file lists the turns since boot. Each is listed once, so a step that comes late cannot renew one that has passed.
+  grep -qsxF "$TURN" "$TURN_FILE" || echo "$TURN" >>"$TURN_FILE"
   RUN_END_SIGNS+=(connection_is_closed later_step_is_waiting)
   lock "$1"
   stop_if_disconnected

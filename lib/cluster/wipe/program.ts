@@ -10,6 +10,8 @@ export interface WipeCall {
   holder?: string;
   doomedCluster?: string;
   keep?: string[];
+  /** Random, and the same for calls made side by side. Two of them may reach one machine, and must not stop each other. */
+  round?: string;
   retries?: number;
 }
 
@@ -63,6 +65,7 @@ export const WIPE: ShellProgram<WipeCall> = {
     HOLDER: ({ holder }) => holder,
     DOOMED_CLUSTER: ({ doomedCluster }) => doomedCluster,
     KEEP: ({ keep = [] }) => keep.join(" "),
+    ROUND: ({ round }) => round,
   },
   answer: WIPE_ANSWER,
 };

@@ -1,4 +1,5 @@
 // Visits the machines that a plan names, and says what became of each.
+import { randomUUID } from "node:crypto";
 import { resetCommand } from "../../ssh/address";
 import type { Trouble } from "../../ssh/outcome";
 import { onEach } from "../../ssh/parallel";
@@ -72,12 +73,13 @@ export interface Round {
 
 /** Visits all, then returns the warnings or throws one error for all failures. */
 export async function visitAll(visits: Visit[], { remote, call, howToGoOn }: Round, say: Say): Promise<string[]> {
+  const round = randomUUID();
   const verdicts = await onEach(visits, async (visit) => {
     const retries = visit.need === "precaution" ? 0 : undefined;
     const mode = visit.stopOnly ? "stop" : call.mode;
     const answer = visit.offline
       ? undefined
-      : await callWipe(visit, remote, { ...call, mode, name: visit.name, retries });
+      : await callWipe(visit, remote, { ...call, mode, name: visit.name, round, retries });
     const verdict = verdictOf(visit, mode, answer);
     if (verdict.level === "progress") say(verdict.text);
     if (verdict.level === "warning") say(`warning: ${verdict.text}`);

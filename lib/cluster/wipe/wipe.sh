@@ -81,7 +81,7 @@ step_wipe() {
   read_marker
   # The steps of somebody else's machine are not asked to stop. The marker may have changed during the wait.
   if [[ $MODE != inspect ]] && may_act_on_machine; then
-    take_turn node
+    take_turn node "$ROUND"
     read_marker
   fi
   if [[ -z ${MARKER[nonce]:-} ]]; then

@@ -92,6 +92,14 @@ describe.runIf(canRunSshd())("against sshd", () => {
     expect([reports[0].result, calls()]).toEqual(["inspected", ["inspect"]]);
   });
 
+  test("a machine that is blank by its turn, as under a second address, is not called unwiped", async () => {
+    const said = [];
+    const dialogue = { say: (line) => said.push(line), confirm: async () => true };
+    const text = HARMLESS.replace("result=wiped", "result=blank");
+    await resetMachines([server.target()], { command: "bash", text }, dialogue);
+    expect(said.at(-1)).toBe(`${HOST}: already wiped`);
+  });
+
   test("a blank machine is left alone, with status 0", () => {
     machineIs("result=blank\n");
     expect([reset("--yes").status, calls()]).toEqual([0, ["inspect"]]);

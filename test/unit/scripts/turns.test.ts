@@ -14,6 +14,14 @@ it.each([
   expect(holdsOn("wipe", "take_turn node", event, "run_is_over")).toBe(over);
 });
 
+it.each([
+  ["another step shares", "(take_turn node ours)", false],
+  ["a latecomer, after a later run, shares", "(take_turn node); (take_turn node ours)", true],
+  ["a step of version 1 takes", "echo theirs >$TURN_FILE", true],
+])("a run is over or not when %s its turn", (_, event, over) => {
+  expect(holdsOn("wipe", "take_turn node ours", event, "run_is_over")).toBe(over);
+});
+
 describe("a step whose turn in the ledger has passed", () => {
   it.each([
     ["save the ledger", "pool admit", "save_ledger", [LEDGER]],

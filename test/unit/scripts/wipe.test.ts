@@ -100,6 +100,25 @@ it.each(["reset", "destroy", "leave", "release"])("%s wipes nothing once its run
   });
 });
 
+describe.each(["reset", "destroy", "leave", "release"])("%s, while another step waits for the machine,", (mode) => {
+  const meanwhile = (step) => `ROUND=first; lock() { (lock() { :; }; ${step}); }`;
+
+  it("wipes it if that is a visit of the same round, through another of its addresses", () => {
+    expect(wipe(mode, OUT, meanwhile("wipe_and_report() { :; }; step_wipe"))).toBe("wiped");
+  });
+
+  it.each([
+    ["a visit of another round", "ROUND=second; wipe_and_report() { :; }; step_wipe"],
+    ["any other step", "take_turn node"],
+  ])("stops if that is %s", (_, step) => {
+    const code = `stop_step() { report stopped yes; exit; }; MODE=${mode}; step_wipe`;
+    expect(runOn("wipe", CLUSTER, OUT, meanwhile(step), code)).toMatchObject({
+      calls: [],
+      reports: expect.arrayContaining(["stopped=yes"]),
+    });
+  });
+});
+
 it.each([
   ["ours ours/r1", "r1", false],
   ["ours ours/r2", "r1", true],

@@ -20,7 +20,7 @@ test.each(["local/from-state", "steps/guard/run"])(
 );
 
 describe.runIf(canRunSshd())("against sshd", () => {
-  const { machines, calls, remote, start, step, temporary } = fromStateOverSsh();
+  const { machines, calls, recording, remote, start, step, temporary } = fromStateOverSsh();
 
   test("a roster's delete wipes those it can reach and reports the dead and the offline", async () => {
     const listed = { w1: machines.live, w2: machines.dead, w3: { ...machines.live, offline: true } };
@@ -33,6 +33,20 @@ describe.runIf(canRunSshd())("against sshd", () => {
       /w2 \(127.0.0.1\) was not wiped: it is unreachable.*npx pulumi-kubeadm reset 127.0.0.1 --port/,
     );
     expect(stderr).toMatch(/w3 .* marked offline/);
+  });
+
+  test("the visits of one delete share a round, and the next delete has another", async () => {
+    const request = {
+      step: "roster",
+      machines: { w1: machines.live, w2: machines.live },
+      remote: recording({ step_wipe: "$ROUND" }, "echo result=wiped"),
+    };
+    await step("delete", request);
+    const [round] = calls();
+    expect(round).not.toBe("");
+    expect(calls()).toEqual([round, round]);
+    await step("delete", request);
+    expect(new Set(calls()).size).toBe(2);
   });
 
   test("a roster's delete dials nothing if wipe is false", async () => {
